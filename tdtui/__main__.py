@@ -1,0 +1,3 @@
+from tdtui.cli.main import run
+
+run()

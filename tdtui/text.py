@@ -1,0 +1,32 @@
+"""Users' text on its way in: read from a file, and made safe to show."""
+
+import unicodedata
+from pathlib import Path
+
+from tdtui.errors import BadInput
+
+MAX_BYTES = 16 * 2**20
+
+
+def read_text(path: Path) -> str:
+    """The text of a user's file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise BadInput(f"{path} is larger than the limit of 16 MB")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text; save it with that encoding") from None
+
+
+def printable(text: str) -> str:
+    """`text` with the characters that a terminal would obey spelt out, as in `\\x1b`."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1] if unicodedata.category(char) in {"Cc", "Cf", "Cs", "Zl", "Zp"} else char
+        for char in text
+    )

@@ -1,0 +1,82 @@
+"""A function from a learner's own file, which is run as ordinary Python."""
+
+import inspect
+import re
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, cast
+
+from tdtui.errors import BadInput, describe, unknown
+from tdtui.text import read_text
+
+FILE_AND_NAME = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE)
+
+
+class Crash(BadInput):
+    """The learner's code raised an exception."""
+
+
+def names_a_file(given: str) -> bool:
+    return FILE_AND_NAME.fullmatch(given) is not None
+
+
+def load_function(given: str, *usual_names: str) -> Callable[..., Any]:
+    """The function that `mine.py:name` picks, or the first of `usual_names` in `mine.py`."""
+    match = FILE_AND_NAME.fullmatch(given)
+    if match is None:
+        raise BadInput(f"{given} is not a .py file")
+    path = Path(match[1]).expanduser()
+    module = _run(path.absolute(), read_text(path))
+    names = [match[2]] if match[2] else usual_names
+    for name in names:
+        function = getattr(module, name, None)
+        if callable(function) and inspect.isfunction(inspect.unwrap(function)):  # decorated or not
+            return cast(Callable[..., Any], function)
+    wanted = " or ".join(f"`{name}`" for name in names)
+    raise BadInput(f"{path} has no function {wanted}; {path}:NAME picks one by another name")
+
+
+def wanted_parameters(function: Callable[..., Any], offered: Sequence[str]) -> list[str]:
+    """Which of the `offered` parameters the function lists."""
+    wanted = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        if name in offered:
+            wanted.append(name)
+        elif parameter.default is parameter.empty and not variadic:
+            raise BadInput(f"{function.__name__}: {unknown('parameter', name, offered)}")
+    return wanted
+
+
+def source_file(function: Callable[..., Any]) -> str:
+    return str(inspect.unwrap(function).__code__.co_filename)
+
+
+def blame(error: BaseException, filename: str) -> str:
+    """The exception, with the line of the learner's file that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [(frame.lineno, frame.line) for frame in frames if frame.filename == filename]
+    if isinstance(error, SyntaxError) and error.filename == filename:
+        own.append((error.lineno, (error.text or "").strip()))
+    place = ", line {} (`{}`)".format(*own[-1]) if own else ""
+    return f"{Path(filename).name}{place}: {describe(error)}"
+
+
+@cache
+def _run(path: Path, source: str) -> ModuleType:
+    """Run a file once for each text that it has had, with its neighbours importable."""
+    module = ModuleType(f"tdtui_own_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, str(path.parent))
+    try:
+        exec(compile(source, str(path), "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise Crash(blame(error, str(path))) from error
+    finally:
+        sys.path.remove(str(path.parent))
+    return module

@@ -1,0 +1,1 @@
+"""Worlds: what the agent can do, and what comes of it."""

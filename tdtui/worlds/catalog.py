@@ -1,0 +1,82 @@
+"""Finding a world: a built-in name, a file, or a Gymnasium id."""
+
+import os
+import re
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from tdtui.errors import BadInput, unknown
+from tdtui.text import read_text
+from tdtui.worlds.reader import read_world
+from tdtui.worlds.world import Source, World
+
+BUILT_IN = (
+    "gridworld",
+    "cliff",
+    "windy",
+    "windy-king",
+    "windy-stochastic",
+    "random-walk",
+    "max-bias",
+    "maze",
+)
+FROM_GYMNASIUM = {
+    "FrozenLake-v1": "Gymnasium: a slippery lake",
+    "CliffWalking-v1": "Gymnasium: the cliff",
+    "Taxi-v4": "Gymnasium: fetch a passenger and deliver them",
+    "Blackjack-v1": "Gymnasium: stick or hit",
+}
+GYMNASIUM_ID = re.compile(r"([\w.]+:)?([\w-]+/)?[\w.-]+-v\d+")
+
+
+def find_world(wanted: Any, env_args: Mapping[str, Any] | None = None) -> World:
+    """The world for a name, a path, a Gymnasium id or a Gymnasium environment."""
+    if isinstance(wanted, World):
+        return wanted
+    if isinstance(wanted, str | os.PathLike):
+        name = str(wanted)
+        path = Path(os.path.expanduser(name))
+        if (usual := name.lower().replace("_", "-")) in BUILT_IN and (
+            name == usual or not os.path.isfile(path)
+        ):
+            return _without(env_args, built_in(usual))
+        if os.path.exists(path) or not GYMNASIUM_ID.fullmatch(name):
+            return _without(env_args, _from_file(path))
+
+    from tdtui.worlds.from_gymnasium import adopt
+
+    return adopt(wanted, env_args or {})
+
+
+def built_in(name: str) -> World:
+    text = files("tdtui.envs").joinpath(f"{name}.toml").read_text(encoding="utf-8")
+    return read_world(Source("toml", name, text))
+
+
+def rebuild(source: Source) -> World:
+    """The world that a save holds. Nothing that `source` names is imported or opened."""
+    if source.kind != "gymnasium":
+        return read_world(source)
+
+    from tdtui.worlds.imported import read_imported
+
+    return read_imported(source)
+
+
+def _from_file(path: Path) -> World:
+    if not os.path.exists(path) and not path.suffix and len(path.parts) < 2:
+        raise unknown("world", str(path), [*BUILT_IN, *FROM_GYMNASIUM])
+    text = read_text(path)
+    is_toml = ".toml" in (suffix.lower() for suffix in path.suffixes)
+    try:
+        return read_world(Source("toml" if is_toml else "map", path.stem, text))
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _without(env_args: Mapping[str, Any] | None, world: World) -> World:
+    if env_args:
+        raise BadInput(f"--env-arg is for Gymnasium ids, and {world.name} is not one")
+    return world

@@ -1,0 +1,118 @@
+"""Any Gymnasium environment with discrete observations and actions, as a `World`."""
+
+import math
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import gymnasium as gym
+import msgspec
+import numpy as np
+from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
+
+from tdtui.errors import BadInput, describe
+from tdtui.worlds.imported import Imported, read_imported
+from tdtui.worlds.to_gymnasium import WorldEnv
+from tdtui.worlds.toy_text import add_model, add_picture
+from tdtui.worlds.world import Source, World, check_size
+
+HARMLESS_WRAPPERS = (TimeLimit, OrderEnforcing, PassiveEnvChecker)
+
+
+class Numbered:
+    """An environment whose states and actions are counted from 0."""
+
+    def __init__(self, env: gym.Env[Any, Any], name: str) -> None:
+        self.env = env
+        self.axes = _axes(env.observation_space)
+        if not self.axes:
+            raise BadInput(
+                f"the observations of {name} are not discrete ({_kind(env.observation_space)}), "
+                "so they do not fit in a table"
+            )
+        if not isinstance(env.action_space, gym.spaces.Discrete):
+            raise BadInput(f"the actions of {name} are not discrete ({_kind(env.action_space)})")
+        [self.actions] = _axes(env.action_space)
+        self.states = math.prod(map(len, self.axes))
+        check_size(self.states, self.states * len(self.actions))
+
+    def number(self, observation: Any) -> int:
+        parts = observation if isinstance(observation, tuple) else np.ravel(observation)
+        state = 0
+        for part, axis in zip(parts, self.axes, strict=True):
+            if int(part) not in axis:
+                raise ValueError(f"the observation {observation} is outside its declared space")
+            state = state * len(axis) + int(part) - axis.start
+        return state
+
+    def reset(self, seed: int | None) -> int:
+        return self.number(self.env.reset(seed=seed)[0])
+
+    def step(self, action: int) -> tuple[int, float, bool, bool]:
+        observation, reward, terminated, truncated, _ = self.env.step(self.actions[action])
+        return self.number(observation), float(reward), bool(terminated), bool(truncated)
+
+    def render(self) -> str:
+        return str(self.env.render() or "") if self.env.render_mode == "ansi" else ""
+
+
+def adopt(wanted: Any, env_args: Mapping[str, Any]) -> World:
+    limits = []
+    if isinstance(wanted, str):
+        name, env = wanted, _make(wanted, env_args)
+        limits.append(env_args.get("max_episode_steps", gym.spec(env.spec.id).max_episode_steps))
+    elif isinstance(wanted, gym.Env):
+        env = wanted
+        name = env.spec.id if env.spec else type(env.unwrapped).__name__
+    else:
+        raise BadInput(f"a world is a name, a path or a Gymnasium environment, not {wanted!r:.60}")
+
+    inner, wrappers = env, []
+    while isinstance(inner, gym.Wrapper):
+        if type(inner) is TimeLimit:
+            limits.append(inner._max_episode_steps)
+        if type(inner) not in HARMLESS_WRAPPERS:
+            wrappers.append(inner)
+        inner = inner.env
+    limit = min((int(limit) for limit in limits if limit and limit > 0), default=None)
+    if isinstance(inner, WorldEnv) and type(inner).step is WorldEnv.step and not wrappers:
+        world = inner.world
+        return replace(world, defaults={**world.defaults, "max_steps": limit}) if limit else world
+
+    numbered = Numbered(env, name)
+    names = [str(parts[0] if len(parts) == 1 else parts) for parts in product(*numbered.axes)]
+    data = Imported(numbered.states, [str(action) for action in numbered.actions], names, limit)
+    if all(isinstance(wrapper, gym.RewardWrapper) for wrapper in wrappers):
+        add_picture(data, inner)
+    if not wrappers:
+        add_model(data, inner)
+    return read_imported(Source("gymnasium", name, msgspec.json.encode(data).decode()), numbered)
+
+
+def _make(name: str, env_args: Mapping[str, Any]) -> Any:
+    # The run keeps the step limit itself, so that --max-steps can raise it.
+    arguments = {**env_args, "max_episode_steps": -1, "disable_env_checker": True}
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            env = gym.make(name, **arguments)
+            if "ansi" in env.metadata.get("render_modes", ()) and env.render_mode is None:
+                env.unwrapped.render_mode = "ansi"
+        return env
+    except Exception as error:
+        raise BadInput(f"cannot make {name}: {describe(error)}") from error
+
+
+def _axes(space: gym.Space[Any]) -> list[range]:
+    if isinstance(space, gym.spaces.Discrete):
+        return [range(int(space.start), int(space.start + space.n))]
+    if isinstance(space, gym.spaces.MultiDiscrete):
+        return [range(a, a + n) for a, n in zip(space.start.flat, space.nvec.flat, strict=True)]
+    if isinstance(space, gym.spaces.Tuple) and all(type(s) is gym.spaces.Discrete for s in space):
+        return [_axes(part)[0] for part in space]
+    return []
+
+
+def _kind(space: gym.Space[Any]) -> str:
+    return f"a {type(space).__name__} space"

@@ -1,0 +1,192 @@
+"""A finite MDP as flat tables, whatever it was read from.
+
+A *pair* is a state with one of its actions. An *outcome* is one way in which a pair can turn out.
+"""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from tdtui.arrays import Bools, Floats, Ints, owners, per_row
+from tdtui.errors import BadInput
+
+MAX_STATES = 250_000
+MAX_OUTCOMES = 25_000_000
+
+# What can be seen to happen in an outcome, as bits.
+GOAL, FELL, SLIPPED, LULL, GUST, BUMPED = (1 << bit for bit in range(6))
+
+
+class Source(NamedTuple):
+    """Plain text from which a world can be built again."""
+
+    kind: Literal["toml", "map", "gymnasium"]
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The dynamics p(s′, r | s, a): `first` has a row of outcomes for each pair."""
+
+    first: Ints
+    probability: Floats
+    next_state: Ints
+    reward: Floats
+    reward_sd: Floats
+    terminated: Bools
+    events: Ints
+    landing: Ints  # the state touched: after a fall, the cliff and not the start
+    starts: Ints
+    start_probability: Floats
+
+    def outcomes(self, pair: int) -> range:
+        return range(self.first[pair], self.first[pair + 1])
+
+    @cached_property
+    def cumulative(self) -> Floats:
+        """Running totals of `probability` within each pair."""
+        total = np.concatenate([[0.0], np.cumsum(self.probability)])
+        return np.asarray(total[1:] - total[self.first[:-1]].repeat(np.diff(self.first)))
+
+    @cached_property
+    def expected_reward(self) -> Floats:
+        terms = self.probability * self.reward
+        mean = per_row(np.add, terms, self.first)
+        mean[abs(mean) < 1e-14 * per_row(np.add, abs(terms), self.first)] = 0  # a fair bet is free
+        return mean
+
+
+class Axis(NamedTuple):
+    label: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """How states lie on a map: state = (row * width + column) * depth + sheet."""
+
+    rows: Sequence[str]
+    roles: Mapping[str, str]  # of each tile: floor, start, wall, goal, hole or cliff
+    wind: Sequence[int] = ()
+    sheets: Sequence[str] = ("",)  # what else a state says, such as where Taxi's passenger is
+    fences: frozenset[int] = frozenset()  # cells with a barrier on their right
+    axes: tuple[Axis, Axis] | None = None  # where it is a table of rows and columns, not a map
+
+    @property
+    def depth(self) -> int:
+        return len(self.sheets)
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    def place(self, state: int) -> tuple[int, int]:
+        return divmod(state // self.depth, self.width)
+
+    def state(self, row: int, column: int, sheet: int = 0) -> int:
+        return (row * self.width + column) * self.depth + sheet
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    name: str
+    source: Source
+    first: Ints  # a row of pairs for each state
+    actions: Sequence[Sequence[str]]  # the names of each state's actions
+    model: Model | None  # None where the world only offers `reset` and `step`
+    about: str = ""
+    tip: str = ""  # what to try, shown under the grid
+    names: Sequence[str] = ()  # of the states, where their places on a board do not name them
+    board: Board | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    counted: tuple[int, int] | None = None  # a state and action whose use is a measure
+    env: Any = None  # the Gymnasium environment to step, where there is no model
+
+    @property
+    def states(self) -> int:
+        return len(self.first) - 1
+
+    @property
+    def pairs(self) -> int:
+        return int(self.first[-1])
+
+    @cached_property
+    def width(self) -> int:
+        """The number of actions if all states have the same, else 0."""
+        counts = np.diff(self.first)
+        return int(counts[0]) if (counts == counts[0]).all() else 0
+
+    @cached_property
+    def state_of_pair(self) -> Ints:
+        return owners(self.first)
+
+    @cached_property
+    def live(self) -> Bools:
+        """The states that the agent can come to act in."""
+        if self.model is None:
+            return np.ones(self.states, bool)
+        first = self.model.first[self.first].tolist()
+        onward = np.where(self.model.terminated, self.model.starts[0], self.model.next_state)
+        frontier = self.model.starts.tolist()
+        seen = set(frontier)
+        while frontier:
+            state = frontier.pop()
+            found = set(onward[first[state] : first[state + 1]].tolist()) - seen
+            seen |= found
+            frontier += found
+        live = np.zeros(self.states, bool)
+        live[list(seen)] = True
+        return live
+
+    def twin(self) -> "World":
+        """The same world for another learner, which must not share an environment with this one."""
+        try:
+            return self if self.env is None else replace(self, env=deepcopy(self.env))
+        except Exception as error:
+            raise BadInput(f"{self.name} cannot be copied for a second learner: {error}") from error
+
+    def row(self, state: int) -> slice:
+        """Where a state's entries lie in a flat table of action values."""
+        return slice(self.first[state], self.first[state + 1])
+
+    def split(self, table: Floats) -> list[list[float]]:
+        """A flat table as a list for each state."""
+        values, first = table.tolist(), self.first.tolist()
+        return [values[start:stop] for start, stop in pairwise(first)]
+
+    def matrix(self, table: Floats) -> Floats:
+        """A flat table as `[state, action]`. An action that a state lacks is worth −∞."""
+        counts = np.diff(self.first)
+        matrix = np.zeros((self.states, counts.max()))
+        matrix[counts > 0] = -np.inf
+        matrix[np.arange(counts.max()) < counts[:, None]] = table
+        return matrix
+
+    def labels(self) -> dict[str, Any]:
+        """The names of the states and of their actions, where a map does not give them."""
+        return {"states": self.names, "actions": self.actions} if self.names else {}
+
+    def state_name(self, state: int) -> str:
+        if self.names:
+            return self.names[state]
+        return "({},{})".format(*self.board.place(state)) if self.board else str(state)
+
+
+def check_size(states: int, outcomes: int = 0) -> None:
+    if states > MAX_STATES:
+        raise BadInput(f"the world has {states:,} states, and the limit is {MAX_STATES:,}")
+    if outcomes > MAX_OUTCOMES:
+        raise BadInput(
+            f"the world's actions have {outcomes:,} outcomes, and the limit is {MAX_OUTCOMES:,}"
+        )
