@@ -1,0 +1,145 @@
+"""A rectangle of characters to draw on. What falls outside it is clipped."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tdtui.drawing.look import Look, plain
+from tdtui.text import printable
+
+Phrase = tuple[str, str]  # text, and its inks
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, look: Look) -> None:
+        self.width, self.height, self.look = max(width, 0), max(height, 0), look
+        self.left = self.top = 0
+        self.spots: list[tuple[range, range, object]] = []
+        self.chars = [[" "] * self.width for _ in range(self.height)]
+        self.inks = [[""] * self.width for _ in range(self.height)]
+
+    def part(self, x: int, y: int, width: int, height: int) -> "Canvas":
+        """A window on this canvas, with its own corner at 0, 0."""
+        part = Canvas(0, 0, self.look)
+        part.chars, part.inks, part.spots = self.chars, self.inks, self.spots
+        part.left, part.top = self.left + x, self.top + y
+        part.width = max(0, min(width, self.width - x))
+        part.height = max(0, min(height, self.height - y))
+        return part
+
+    def tag(self, thing: object) -> None:
+        """Note what this part shows, for the mouse."""
+        across, down = (
+            range(self.left, self.left + self.width),
+            range(self.top, self.top + self.height),
+        )
+        self.spots.append((across, down, thing))
+
+    def things_at(self, x: int, y: int) -> list[object]:
+        return [thing for across, down, thing in self.spots if x in across and y in down]
+
+    def put(self, x: int, y: int, glyphs: str, ink: str | None = "") -> None:
+        """Symbols of one cell each. With no ink, they take the one that is there."""
+        if self.look.ascii and not glyphs.isascii():
+            glyphs = "".join(map(plain, glyphs))
+        self._set(x, y, list(glyphs), ink)
+
+    def overlay(self, x: int, y: int, glyph: str, ink: str) -> None:
+        """A mark that keeps the background that is there."""
+        if 0 <= x < self.width and 0 <= y < self.height:
+            self.put(x, y, glyph, f"{self.inks[self.top + y][self.left + x]} {ink}")
+
+    def underline(self, y: int) -> None:
+        row = self.inks[self.top + y]
+        span = slice(self.left, self.left + self.width)
+        row[span] = [f"{ink} underline" for ink in row[span]]
+
+    def tint(self, ink: str) -> None:
+        for row in self.inks[self.top : self.top + self.height]:
+            row[self.left : self.left + self.width] = [ink] * self.width
+
+    def write(self, x: int, y: int, text: str, ink: str | None = "") -> int:
+        """Any text, ending in … if it is too long. Returns the x that follows it."""
+        cells = self._cells(text)
+        if x + len(cells) > self.width > x + 1:
+            cells = cells[: self.width - x - 1]
+            if cell_len(cells[-1]) > 1:
+                cells[-1] = " "
+            cells.append("~" if self.look.ascii else "…")
+        self._set(x, y, cells, ink)
+        return x + len(cells)
+
+    def line(self, x: int, y: int, *phrases: Phrase) -> int:
+        for text, ink in phrases:
+            x = self.write(x, y, text, ink)
+        return x
+
+    def right(self, y: int, text: str, ink: str = "", margin: int = 0) -> None:
+        self.write(self.width - margin - self.measure(text), y, text, ink)
+
+    def centre(self, y: int, text: str, ink: str | None = "") -> None:
+        self.write(max(0, (self.width - self.measure(text)) // 2), y, text, ink)
+
+    def wrapped(self, text: str) -> list[str]:
+        return textwrap.wrap(self.look.spell(text), max(self.width, 1), break_on_hyphens=False)
+
+    def paragraph(self, y: int, text: str, ink: str = "") -> int:
+        """Returns the y that follows it."""
+        lines = self.wrapped(text)
+        room = max(self.height - y, 1)
+        for line in [*lines[: room - 1], " ".join(lines[room - 1 :])][: len(lines)]:
+            self.write(0, y, line, ink)
+            y += 1
+        return y
+
+    def framed(self, title: str, note: str = "") -> "Canvas":
+        """Draw a border with a title, and return the inside."""
+        across = "─" * (self.width - 2)
+        self.put(0, 0, f"╭{across}╮", "frame")
+        self.put(0, self.height - 1, f"╰{across}╯", "frame")
+        for y in range(1, self.height - 1):
+            self.put(0, y, "│", "frame")
+            self.put(self.width - 1, y, "│", "frame")
+        top = self.part(2, 0, self.width - 3, 1)
+        top.line(0, 0, (f" {title} " if title else "", "bold"), (f"{note} " if note else "", "dim"))
+        return self.part(2, 1, self.width - 4, self.height - 2)
+
+    def measure(self, text: str) -> int:
+        return len(self._cells(text))
+
+    def rows(self) -> Iterator[list[Segment]]:
+        for chars, inks in zip(self.chars, self.inks, strict=True):
+            yield self.segments(chars, inks)
+
+    def segments(self, chars: list[str], inks: list[str]) -> list[Segment]:
+        segments, x = [], 0
+        for ink, run in groupby(inks):
+            stop = x + len(list(run))
+            segments.append(Segment("".join(chars[x:stop]), self.look.style(ink)))
+            x = stop
+        return segments
+
+    def __str__(self) -> str:
+        return "\n".join("".join(chars).rstrip() for chars in self.chars)
+
+    def _cells(self, text: str) -> list[str]:
+        text = self.look.spell(printable(text))
+        if text.isascii() or cell_len(text) == len(text) == sum(map(bool, map(cell_len, text))):
+            return list(text)
+        cells: list[str] = []
+        for char in unicodedata.normalize("NFC", text):
+            cells += [char, ""][: cell_len(char)]  # a wide character takes two cells
+        return cells
+
+    def _set(self, x: int, y: int, cells: list[str], ink: str | None) -> None:
+        if not 0 <= y < self.height or x >= self.width:
+            return
+        cells = cells[max(0, -x) : self.width - x]
+        start = self.left + max(x, 0)
+        self.chars[self.top + y][start : start + len(cells)] = cells
+        if ink is not None:
+            self.inks[self.top + y][start : start + len(cells)] = [ink] * len(cells)

@@ -1,0 +1,37 @@
+"""The symbols for actions and tiles."""
+
+from collections.abc import Sequence
+
+ARROWS = {
+    "left": "←",
+    "up-left": "↖",
+    "down-left": "↙",
+    "up": "↑",
+    "stay": "○",
+    "down": "↓",
+    "up-right": "↗",
+    "down-right": "↘",
+    "right": "→",
+}
+TILE_GLYPHS = {
+    "floor": ("·", "frame"),
+    "start": ("S", "bold"),
+    "wall": ("█", "wall"),
+    "goal": ("G", "goal"),
+    "hole": ("H", "danger bold"),
+    "cliff": ("▼", "danger"),
+}
+
+
+def arrow(action: str) -> str:
+    """One character for an action: its arrow, or else its initial."""
+    initial = action[:1].upper()
+    return ARROWS.get(action, initial if initial.isascii() and initial else "?")
+
+
+def arrows(actions: Sequence[str], room: int) -> str:
+    """Tied actions side by side, or + where there are too many for the room."""
+    if len(actions) > room:
+        return "+"
+    order = list(ARROWS)
+    return "".join(map(arrow, sorted(actions, key=lambda a: order.index(a) if a in order else 9)))

@@ -1,0 +1,61 @@
+"""Results as CSV. Every row carries the settings and seed that would repeat it."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+from typing import Any, BinaryIO
+
+from tdtui.arrays import Floats
+from tdtui.experiments.chart import Chart
+from tdtui.experiments.training import Result
+
+
+def write_results(file: BinaryIO, results: Sequence[Result], extra: Mapping[str, Any]) -> None:
+    """A row for each episode of each result."""
+
+    def table(result: Result) -> dict[str, Any]:
+        columns: dict[str, Any] = {"episode": range(1, result.episodes + 1)}
+        for measure, mean in result.mean.items():
+            columns[measure] = _numbers(mean)
+            columns[f"{measure}_ci95"] = _numbers(result.ci95[measure])
+        job = {"world": result.world.name, **extra, "runs": result.runs}
+        return columns | _constants(job | result.settings.as_dict())
+
+    _write(file, map(table, results))
+
+
+def write_chart(file: BinaryIO, chart: Chart) -> None:
+    """A row for each point of each series."""
+    tables = (
+        _constants({"figure": chart.name, "plot": plot.name, "label": series.label})
+        | {"x": _numbers(series.x), "y": _numbers(series.y), "ci95": _numbers(series.ci95)}
+        | _constants(chart.settings)
+        for plot in chart.plots
+        for series in plot.series
+    )
+    _write(file, tables)
+
+
+def _write(file: BinaryIO, tables: Iterable[dict[str, Any]]) -> None:
+    text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+    writer = csv.writer(text)
+    for index, columns in enumerate(tables):
+        if index == 0:
+            writer.writerow(map(_inert, columns))
+        writer.writerows(zip(*columns.values(), strict=False))
+    text.detach()
+
+
+def _numbers(values: Floats | None) -> Iterable[Any]:
+    return repeat("") if values is None else values.data
+
+
+def _constants(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: repeat(str(_inert(value))) for name, value in values.items()}
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would run text that begins like a formula."""
+    runs = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if runs else value

@@ -1,0 +1,115 @@
+"""Carries out trainings on all cores, a block at a time."""
+
+import os
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import chain, zip_longest
+from threading import Event
+from time import perf_counter
+
+from tdtui.experiments.block import Block
+from tdtui.experiments.training import Training
+from tdtui.learning.engine import Engine
+from tdtui.settings import Range
+
+JOBS = Range("jobs", "threads", 1, 1024, whole=True)
+TICK = 0.05  # seconds between reports of progress, and between looks for an interruption
+WORTH_COMPILING = 0.3  # seconds: work that takes longer than this interpreted is compiled
+
+Task = tuple[Training, Block]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def carry_out(
+    trainings: Sequence[Training], jobs: int | None = None, preview: bool = False
+) -> Generator[float, None, None]:
+    """Yields the share of the work done, often. To cancel, close the generator.
+
+    The trainings take turns. With `preview`, each has its first run before any is compiled.
+    """
+    return _Pool(trainings, JOBS.read("jobs", cores() if jobs is None else jobs)).work(preview)
+
+
+class _Pool:
+    def __init__(self, trainings: Sequence[Training], jobs: int) -> None:
+        self.trainings = trainings
+        self.engines = {training: Engine(training.total, TICK) for training in trainings}
+        self.episodes = sum(training.runs * training.episodes for training in trainings)
+        largest = max(64 * (training.episodes + training.world.pairs) for training in trainings)
+        self.jobs = min(jobs, max(2, 2**31 // largest))  # blocks in hand stay within a few GB
+        self.stopped = Event()
+        self.busy = dict.fromkeys(trainings, 0.0)
+        self.seconds = 0.0
+
+    def work(self, preview: bool) -> Generator[float, None, None]:
+        tasks = self.tasks()
+        if preview or self.episodes <= 2000:
+            tasks = yield from self.interpret(tasks)
+        if self.progress([]) < 1:
+            for engine in self.engines.values():
+                while not wait([engine.compile()], TICK).done:
+                    yield self.progress([])
+            yield from self.spread(tasks)
+        for training, busy in self.busy.items():
+            training.seconds = self.seconds * busy / sum(self.busy.values())
+
+    def tasks(self) -> Iterator[Task]:
+        for turn in zip_longest(*(training.shares() for training in self.trainings)):
+            for training, runs in zip(self.trainings, turn, strict=True):
+                if runs is not None:
+                    yield training, training.block(runs)
+
+    def interpret(self, tasks: Iterator[Task]) -> Generator[float, None, Iterator[Task]]:
+        """Begin without the compiler, which small jobs never need. Returns what is left."""
+        for training, block in tasks:
+            while not block.finished:
+                if self.seconds > WORTH_COMPILING:
+                    return chain([(training, block)], tasks)
+                self.seconds += self.burst(training, block)
+                yield self.progress([block])
+            training.absorb(block)
+        return iter(())
+
+    def spread(self, tasks: Iterator[Task]) -> Iterator[float]:
+        started = perf_counter()
+        in_hand: deque[tuple[Training, Block, Future[None] | None]] = deque()
+        with ThreadPoolExecutor(self.jobs) as threads:
+            try:
+                while True:
+                    while len(in_hand) < 4 * self.jobs and (task := next(tasks, None)):
+                        future = threads.submit(self.finish, *task) if task[1].compiles else None
+                        in_hand.append((*task, future))
+                    if not in_hand:
+                        break
+                    training, block, future = in_hand[0]
+                    if future is None:  # other people's code runs here, where Ctrl+C reaches it
+                        self.burst(training, block)
+                    elif wait([future], TICK).done:
+                        future.result()
+                    if block.finished and (future is None or future.done()):
+                        training.absorb(in_hand.popleft()[1])
+                    yield self.progress([block for _, block, _ in in_hand])
+            finally:
+                self.stopped.set()
+        self.seconds += perf_counter() - started
+
+    def finish(self, training: Training, block: Block) -> None:
+        while not (block.finished or self.stopped.is_set()):
+            self.burst(training, block)
+
+    def burst(self, training: Training, block: Block) -> float:
+        started = perf_counter()
+        self.engines[training].advance(block)
+        block.check_finite()  # lost values make endless episodes, so do not wait for the end
+        seconds = perf_counter() - started
+        self.busy[training] += seconds
+        return seconds
+
+    def progress(self, in_hand: list[Block]) -> float:
+        done = sum(training.total.runs * training.episodes for training in self.trainings)
+        done += sum(b.runs * b.episodes_wanted + b.episodes % b.episodes_wanted for b in in_hand)
+        return min(1.0, done / self.episodes)
