@@ -1,0 +1,1 @@
+"""The `tdtui` command: a module for each of its subcommands."""

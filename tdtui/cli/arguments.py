@@ -1,0 +1,106 @@
+"""The arguments that several commands share."""
+
+import argparse
+import ast
+import re
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from tdtui.errors import BadInput, unknown
+from tdtui.settings import NAMES, RANGES
+
+COMMANDS = {
+    "train": "learn with no screen",
+    "solve": "the exact values and policy",
+    "compare": "train over every combination of settings",
+    "figure": "redraw a figure from the book",
+    "batch": "batch TD(0) beside batch Monte Carlo",
+    "check": "find the bug in your own implementation",
+    "list": "the worlds, algorithms, figures and lessons",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str | None, epilog: str | None = None) -> None:
+        super().__init__(
+            prog=f"tdtui {command}".strip(),
+            usage="%(prog)s " + ("[WORLD] " if not command else "") + "[arguments]",
+            description=description,
+            epilog=epilog,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        self._negative_number_matcher = re.compile(r"-(\d|\.\d|inf|nan)")  # as in --q0 -1e3,0
+        if command:
+            self.add_argument("--json", action="store_true", help="print one JSON value")
+
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message}; see {self.prog} --help")
+
+    def parse(self, argv: Sequence[str]) -> argparse.Namespace:
+        args, extra = self.parse_known_args(argv)
+        for word in extra:
+            if word.startswith("-"):
+                raise unknown("option", word.partition("=")[0], self._option_string_actions)
+        return self.parse_intermixed_args(argv) if extra else args
+
+    def add_world(self, optional: bool = False) -> None:
+        what = "a built-in name, a world file or a Gymnasium id"
+        self.add_argument("world", metavar="WORLD", nargs="?" if optional else None, help=what)
+        self.add_argument(
+            "--env-arg",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="an argument for a Gymnasium world; may be repeated",
+        )
+
+    def add_settings(self, title: str = "settings") -> None:
+        group = self.add_argument_group(title)
+        group.add_argument("--algo", "--method", metavar="NAME", help="see tdtui list; or FILE.py")
+        for name, allowed in RANGES.items():
+            flag = "--" + name.replace("_", "-")
+            group.add_argument(flag, metavar="N" if allowed.whole else "X", help=allowed.meaning)
+        group.add_argument("--traces", metavar="KIND", help="accumulating or replacing")
+
+    def add_job(self) -> None:
+        self.add_argument("--episodes", default=500, metavar="N", help="in each run (500)")
+        self.add_argument("--runs", default=1, metavar="N", help="to average over (1)")
+        self.add_argument(
+            "--measure",
+            type=listed,
+            action="extend",
+            default=[],
+            metavar="A,B",
+            help="besides return and length: rms_error, or left on max-bias",
+        )
+        self.add_outputs()
+
+    def add_outputs(self) -> None:
+        self.add_argument("--jobs", metavar="N", help="cores to use (all)")
+        self.add_argument("--csv", metavar="FILE", help="also write the numbers")
+        self.add_argument("--plot", metavar="FILE", help="also write a chart, .png or .svg")
+
+
+def listed(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()] or [text]
+
+
+def given_settings(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in NAMES if (value := getattr(args, name)) is not None}
+
+
+def env_args(args: argparse.Namespace) -> dict[str, Any]:
+    """`is_slippery=false` means False, which the string "false" would not."""
+    parsed = {}
+    for argument in args.env_arg:
+        name, equals, text = (part.strip() for part in argument.partition("="))
+        if not (name and equals):
+            raise BadInput(f"--env-arg takes NAME=VALUE, not {argument!r}")
+        words = {"true": True, "false": False, "yes": True, "no": False, "none": None, "null": None}
+        words |= {"on": True, "off": False}
+        try:
+            parsed[name] = words[text.lower()] if text.lower() in words else ast.literal_eval(text)
+        except (ValueError, SyntaxError):
+            parsed[name] = text
+    return parsed

@@ -1,0 +1,37 @@
+"""Learn with no screen, and report each episode's mean over the runs."""
+
+import argparse
+
+from tdtui import api
+from tdtui.cli import report
+from tdtui.cli.arguments import Parser, env_args, given_settings
+from tdtui.cli.output import Exports, print_json, working
+
+
+def parser() -> Parser:
+    parser = Parser("train", __doc__)
+    parser.add_world()
+    parser.add_job()
+    parser.add_argument("--trace", metavar="FILE", help="write every step of one run as JSON lines")
+    parser.add_settings()
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    with Exports(args) as exports, working() as progress:
+        result = api.train(
+            args.world,
+            episodes=args.episodes,
+            runs=args.runs,
+            jobs=args.jobs,
+            measures=args.measure,
+            trace=args.trace,
+            env_args=env_args(args),
+            progress=progress,
+            **given_settings(args),
+        )
+        report.export(exports, [result], args)
+    if args.json:
+        print_json(report.as_json(result, args))
+    else:
+        report.print_report([result], args)

@@ -1,0 +1,1 @@
+"""The live run behind the screen: playing, switching, rewinding, saving."""

@@ -1,0 +1,1 @@
+"""The simulator. Only this package knows Textual."""

@@ -1,0 +1,97 @@
+"""What each layer shows of a state: a number, which also gives the cell its heat."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tdtui.arrays import Floats
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.look import HEAT, SHADES
+from tdtui.drawing.numbers import brief, count, fit, robust_range
+from tdtui.session.session import Session
+from tdtui.session.snapshot import Lane
+
+
+class Layer(NamedTuple):
+    title: str
+    quantity: str
+    numbers: Callable[[Lane], Floats]  # one for each of the lane's cells
+    applies: Callable[[Session], bool] = lambda _: True
+
+
+def _exact(lane: Lane) -> Floats:
+    if lane.truth and lane.truth.answer:
+        return lane.truth.answer.v[lane.cells.states]
+    return np.full(len(lane.cells.states), np.nan)
+
+
+def _has_q(session: Session) -> bool:
+    return bool(session.sweeps or not session.run.agent.predicts)
+
+
+def _has_model(session: Session) -> bool:
+    return session.run.world.model is not None
+
+
+LAYERS = {
+    "policy": Layer("Policy", "value", lambda lane: lane.cells.values),
+    "values": Layer("Heat map", "value", lambda lane: lane.cells.values),
+    "q": Layer("All actions", "value", lambda lane: lane.cells.values, _has_q),
+    "visits": Layer(
+        "Visits", "visits", lambda lane: lane.cells.visits.astype(float), lambda s: not s.sweeps
+    ),
+    "exact": Layer("Exact", "exact", _exact, _has_model),
+    "error": Layer("Error", "|error|", lambda lane: lane.cells.values - _exact(lane), _has_model),
+}
+
+
+class Heat:
+    """One layer of one lane: each state's number, and its place on the scale."""
+
+    def __init__(self, lane: Lane, name: str) -> None:
+        fits = name in LAYERS and not (name == "q" and lane.predicts)
+        self.name = name if fits and not (name == "visits" and lane.sweep) else "policy"
+        self.layer = LAYERS[self.name]
+        states, numbers = lane.cells.states, self.layer.numbers(lane)
+        learned = self.name in ("policy", "values", "q") and not lane.sweep
+        self.cold = lane.cells.untouched() if learned else set()
+        if self.name == "visits":
+            self.cold = set(states[numbers == 0].tolist())
+        warmth = abs(numbers) if self.name == "error" else numbers
+        counted = warmth[lane.world.live[states] & ~np.isin(states, list(self.cold))]
+        self.low, self.high = robust_range(counted)
+        self.clipped = bool((counted < self.low).any()), bool((counted > self.high).any())
+        with np.errstate(all="ignore"):
+            share = np.nan_to_num((warmth - self.low) / (self.high - self.low)).clip(0, 1)
+        self.numbers = dict(zip(states.tolist(), numbers.tolist(), strict=True))
+        self._shares = dict(zip(states.tolist(), share.tolist(), strict=True))
+
+    def text(self, state: int, width: int) -> str:
+        number = self.numbers[state]
+        if math.isnan(number):
+            return "…"
+        if self.name == "visits":
+            return count(number) if len(count(number)) <= width else f"e{int(math.log10(number))}"
+        return fit(number, min(width, 8), sign="+" * (self.name == "error" and width > 3))
+
+    def ink(self, state: int) -> str:
+        return (
+            "dim" if state in self.cold else f"heat{round(self._shares[state] * (len(HEAT) - 1))}"
+        )
+
+    def shade(self, state: int) -> str:
+        """What fills a cell where there are too few colours for heat."""
+        return " " if state in self.cold else SHADES[round(self._shares[state] * (len(SHADES) - 1))]
+
+    def legend(self, canvas: Canvas, y: int) -> int:
+        """Returns the x that follows it."""
+        low = "≤" * self.clipped[0] + brief(self.low)
+        x = canvas.line(0, y, (f"{self.layer.quantity} ", "dim"), (f"{low:>5} ", ""))
+        if canvas.look.colours == 256:
+            for level in range(len(HEAT)):
+                x = canvas.write(x, y, " ", f"heat{level}")
+        else:
+            x = canvas.write(x, y, SHADES)
+        return canvas.write(x, y, f" {'≥' * self.clipped[1] + brief(self.high):5}")

@@ -1,0 +1,110 @@
+"""What is drawn over the cells: paths, the agent, and what the last step did."""
+
+from typing import TYPE_CHECKING
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.glyphs import arrow
+from tdtui.session.snapshot import Lane
+from tdtui.ui.panels.layers import Heat
+from tdtui.worlds.world import GOAL, GUST, LULL, SLIPPED
+
+if TYPE_CHECKING:
+    from tdtui.ui.panels.board import Sheet
+
+REACH = "░▒▓█"
+
+
+def draw_marks(sheet: "Sheet", heat: Heat, cursor: int | None) -> None:
+    lane, last = sheet.lane, sheet.height - 1
+    two_lines = heat.name == "policy" and sheet.height > 1 and sheet.width > 3 and not sheet.roomy
+    middle = (sheet.height - 1 - two_lines) // 2
+
+    if heat.name in ("policy", "q") and lane.path and lane.path.ending != "tie":
+        for state in lane.path.moves:
+            if cell := sheet.cell(state):
+                cell.part(0, middle, cell.width, 1).tint("path")
+    if heat.name in ("policy", "q") and lane.truth and lane.truth.answer and not lane.predicts:
+        _draw_truth(sheet, heat)
+    for state, (glyph, ink) in corner_marks(lane).items():
+        if cell := sheet.cell(state):
+            cell.overlay(0, last, glyph, ink)
+    for state in lane.falls:
+        if cell := sheet.cell(state):
+            _stamp(cell, "✗", "alarm")
+    told = lane.explanation
+    if told and told.events & GOAL and (cell := sheet.cell(told.landing)):
+        _stamp(cell, "★", "agent")
+    if lane.state is not None and (cell := sheet.cell(lane.state)):
+        label = agent_label(lane)[: 1 if sheet.roomy and sheet.width < 14 else sheet.width]
+        if heat.name == "policy" and not sheet.roomy:
+            cell.put(
+                0,
+                middle,
+                label.rjust((cell.width + len(label) + 1) // 2).ljust(cell.width),
+                "agent",
+            )
+        elif sheet.roomy and heat.name in ("policy", "q"):
+            cell.tint("agent")
+            cell.put((cell.width - len(label)) // 2, middle, label, "agent")
+        else:
+            cell.tint("agent")
+            cell.put(0, 0, "@", "agent")
+    if cursor is not None and (cell := sheet.cell(cursor)):
+        cell.tint("cursor")
+        cell.put(cell.width - 1, 0, "]", None)
+        cell.put(0, 0, "[", None)
+
+
+def agent_label(lane: Lane) -> str:
+    events = lane.explanation.events if lane.explanation else 0
+    upset = "↝" if events & SLIPPED else "≈" if events & (GUST | LULL) else ""
+    names = lane.world.actions[lane.state or 0]
+    going = arrow(names[lane.choice]) if lane.choice is not None and names[1:] else ""
+    return f"{upset}@{going}"
+
+
+def corner_marks(lane: Lane) -> dict[int, tuple[str, str]]:
+    """By state. The later kinds matter more, and win."""
+    marks = dict.fromkeys(lane.trail, ("•", "trail"))
+    if lane.sweep:
+        changed = lane.cells.states[lane.cells.visits > 0].tolist()
+        return dict.fromkeys(changed, ("◆", "trail"))
+    if told := lane.explanation:
+        for state, weight in told.reach.items():
+            if weight > 0.01:
+                marks[state] = REACH[min(int(weight * len(REACH)), len(REACH) - 1)], "trail"
+        if told.updated is not None and told.learned_from:
+            if not told.learned_from.terminated:
+                marks[told.learned_from.next_state] = "◇", "trail"
+            marks[told.updated] = "◆", "trail"
+    return marks
+
+
+def differs(lane: Lane, state: int) -> bool:
+    """Does the greedy policy favour an action here that is not among the best?"""
+    assert lane.truth and lane.truth.answer
+    best = lane.truth.answer.best[lane.world.row(state)]
+    return bool(lane.world.live[state]) and not best[lane.cells[state].favoured].all()
+
+
+def _draw_truth(sheet: "Sheet", heat: Heat) -> None:
+    lane, right = sheet.lane, sheet.width - 1
+    best_path = lane.accuracy.best_path.moves if lane.accuracy and lane.accuracy.best_path else {}
+    for row in sheet.rows:
+        for column in sheet.columns:
+            state = sheet.board.state(row, column, sheet.depth)
+            cell = sheet.cell(state)
+            if cell and state in best_path:
+                cell.underline(cell.height - 1)
+            if cell and state not in heat.cold and differs(lane, state):
+                cell.put(right * (sheet.width > 2), 0, "≠", "alarm")
+
+
+def _stamp(cell: Canvas, glyph: str, ink: str) -> None:
+    for y in range(cell.height):
+        cell.put(
+            0,
+            y,
+            (glyph * (y == (cell.height - 1) // 2)).rjust(cell.width // 2 + 1).ljust(cell.width),
+            ink,
+        )

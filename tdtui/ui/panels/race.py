@@ -1,0 +1,50 @@
+"""Several learners, each with its own picture of the world."""
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.numbers import brief
+from tdtui.session.snapshot import Snapshot
+from tdtui.settings import RANGES
+from tdtui.ui.panels.board import Camera
+from tdtui.ui.panels.cursor import Lanes, chain
+from tdtui.ui.panels.layers import Heat
+from tdtui.ui.panels.world import draw_picture
+
+
+def lane_labels(snapshot: Snapshot) -> list[str]:
+    """Each learner's algorithm, and the settings in which it differs from the others."""
+    each = [lane.settings.as_dict() for lane in snapshot.lanes]
+    varied = [name for name in RANGES if len({settings[name] for settings in each}) > 1]
+    varied = [name for name in varied if name != "epsilon_decay" or "epsilon" not in varied]
+    titles = [lane.method.title for lane in snapshot.lanes]
+    return [
+        " ".join(
+            [title] * (len(set(titles)) > 1 or not varied)
+            + [f"{RANGES[name].label} {_short(settings[name])}" for name in varied]
+        )
+        for title, settings in zip(titles, each, strict=True)
+    ]
+
+
+def lanes_across(width: int, snapshot: Snapshot) -> int:
+    world, lanes = snapshot.lane.world, len(snapshot.lanes)
+    needed = 2 * world.board.width + 2 if world.board else 5 * len(chain(world)) or 30
+    return lanes if width // lanes >= min(needed, 40) else 2
+
+
+def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> None:
+    across = lanes_across(canvas.width, snapshot)
+    width, height = canvas.width // across, canvas.height // -(-len(snapshot.lanes) // across)
+    for index, (lane, label) in enumerate(zip(snapshot.lanes, lane_labels(snapshot), strict=True)):
+        panel = canvas.part(index % across * width, index // across * height, width, height)
+        panel.tag(Lanes(index))
+        panel.framed("")
+        chosen = index == snapshot.view.lane
+        title = f"{'▶' if chosen else ' '}{index + 1} {label} "
+        panel.part(1, 0, width - 2, 1).write(0, 0, title, f"line{index} bold")
+        panel.right(height - 1, f" episode {lane.episodes + 1:,} ", "dim", margin=1)
+        heat = Heat(lane, snapshot.view.layer)
+        draw_picture(panel.part(1, 1, width - 2, height - 2), snapshot, lane, heat, cameras[index])
+
+
+def _short(value: float | str) -> str:
+    return value if isinstance(value, str) else brief(value)

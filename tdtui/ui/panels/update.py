@@ -1,0 +1,116 @@
+"""This update: the rule as in the book, then with this step's numbers."""
+
+import math
+
+from tdtui.drawing.canvas import Canvas, Phrase
+from tdtui.drawing.numbers import fit
+from tdtui.learning.policy import DRIVEN, EXPLORING, FIXED_POLICY, GREEDY, TIE
+from tdtui.session.explanation import Explanation
+from tdtui.session.snapshot import Lane
+from tdtui.worlds.world import BUMPED, FELL, GUST, LULL, SLIPPED
+
+REASONS = {
+    GREEDY: "greedy",
+    TIE: "a tie",
+    EXPLORING: "exploring",
+    FIXED_POLICY: "by the policy",
+    DRIVEN: "your move",
+}
+EVENTS = {SLIPPED: "slipped", GUST: "a gust", LULL: "a lull", BUMPED: "stayed put", FELL: "fell"}
+
+
+def draw_update(canvas: Canvas, lane: Lane) -> None:
+    if lane.sweep:
+        _draw_sweep(canvas, lane)
+        return
+    told = lane.explanation
+    if told is None:
+        inside = canvas.framed("This update")
+        y = inside.paragraph(0, f"{lane.method.title} {_sentence(lane.method.about)}")
+        inside.paragraph(y + (inside.height > 4), "Press n for one step, or Space to play.")
+        return
+    inside = canvas.framed("This update")
+    move, world = told.move, lane.world
+    happened = [word for event, word in EVENTS.items() if told.events & event]
+    happened += ["episode over"] * move.terminated + ["cut short"] * move.truncated
+    if told.algorithm is not lane.method:
+        happened.append(f"by {told.algorithm.title}")
+    if happened:
+        canvas.part(0, 0, canvas.width - 1, 1).write(15, 0, f"{', '.join(happened)} ", "note")
+    inside.line(
+        0,
+        0,
+        (f"{world.state_name(move.state)} {world.actions[move.state][move.action]}, ", ""),
+        (REASONS[told.reason], "note" if told.reason == EXPLORING else ""),
+        (f" → {world.state_name(move.next_state)}", ""),
+        ("  R = ", "dim"),
+        (_number(move.reward, 0), "bold"),
+    )
+    lines = _working(told)
+    if inside.height < 5:  # only the numbers fit
+        lines = lines[2:] or lines
+    for y, phrases in enumerate(lines, start=1):
+        inside.line(0, y, *phrases)
+    y = len(lines) + 1 + (inside.height > 8)
+    if told.waiting:
+        inside.paragraph(y, "This move's update needs your next one, A′. Above is the one before.")
+    elif told.others:
+        _draw_others(inside.part(0, y, inside.width, inside.height - y), told)
+    elif told.remark or told.algorithm.predicts:
+        inside.paragraph(y, told.remark or "Monte Carlo would wait for the episode's end.", "dim")
+
+
+def _working(told: Explanation) -> list[list[Phrase]]:
+    name, update, move = told.estimate, told.update, told.learned_from
+    rule = [(f"{name} ← {name} + α·[target − {name}]", "dim")]
+    formula = [(f"target = {told.formula}", "dim")]
+    if update is None or move is None:
+        return [rule, formula]
+    old, target = _number(update.old), _number(update.target)
+    sum_ = ""
+    if not math.isnan(update.next_value) and told.formula.startswith("R +"):
+        onward = "0 (terminal)" if move.terminated else _factor(update.next_value)
+        sum_ = f"{_number(move.reward, 0)} + {told.gamma:g}·{onward} = "
+    moved = f"{old} + {told.alpha:g}·[{target} − {_factor(update.old)}]"
+    return [
+        rule,
+        formula,
+        [(f"target = {sum_}", ""), (target, "bold")],
+        [(f"{name.partition('(')[0]} ← {moved} = ", ""), (_number(update.new), "bold")],
+    ]
+
+
+def _draw_others(canvas: Canvas, told: Explanation) -> None:
+    x, y = canvas.write(0, 0, "Others would aim at:", "dim"), 0
+    for title, (least, most) in told.others.items():
+        target = _number(least) if least == most else f"{_number(least)}…{_number(most)}"
+        if x + len(title + target) + 3 > canvas.width:
+            x, y = -2, y + 1
+        x = canvas.line(x + 2, y, (f"{title} ", "dim"), (target, ""))
+
+
+def _draw_sweep(canvas: Canvas, lane: Lane) -> None:
+    assert lane.sweep
+    formula, changed, finished = lane.sweep
+    inside = canvas.framed("This sweep")
+    for y, line in enumerate(formula):
+        inside.write(0, y, line, "dim")
+    news = f"It changed {changed:,} states." if len(lane.errors) else "Press n for the first sweep."
+    inside.paragraph(
+        2 + (inside.height > 3), "Nothing changed: it has converged." if finished else news
+    )
+
+
+def _sentence(about: str) -> str:
+    return f"{about}." if about.split()[0] in ("learns", "predicts") else f"— {about}."
+
+
+def _number(value: float, decimals: int = 2) -> str:
+    """`decimals` is the fewest to show. A small value gets enough for three figures."""
+    if not decimals and value == round(value):
+        return fit(value, 9, 0)
+    return fit(value, 9, 4 if 0 < abs(value) < 0.1 else 3 if 0 < abs(value) < 1 else 2)
+
+
+def _factor(value: float) -> str:
+    return f"({_number(value)})" if value < 0 else _number(value)

@@ -1,0 +1,1 @@
+"""The simulator, and all that opens on top of it."""

@@ -1,0 +1,181 @@
+"""The two kinds of dialog: a list to pick from, and a form to fill in."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+
+from tdtui.errors import BadInput
+from tdtui.text import printable
+from tdtui.ui.screens.key_screen import Handler, KeyScreen
+
+if TYPE_CHECKING:
+    from tdtui.ui.app import Simulator
+
+
+class Dialog(KeyScreen):
+    AUTO_FOCUS = ""
+
+    def __init__(self, simulator: "Simulator", heading: str, help: str) -> None:
+        super().__init__(simulator)
+        self.heading, self.help = heading, help
+
+    def text(self, text: str) -> Content:
+        """Never read as markup."""
+        return Content(self.simulator.look.spell(printable(text)))
+
+    def box(self) -> VerticalScroll:
+        box = VerticalScroll(id="box", can_focus=False)
+        box.border_title, box.border_subtitle = self.text(self.heading), self.text(self.help)
+        return box
+
+    def field(self, value: str = "", placeholder: str = "") -> Input:
+        field = Input(value, placeholder, compact=True)
+        field.cursor_blink = False  # it would keep the link busy
+        return field
+
+    def on_mount(self) -> None:
+        self.set_focus(self.query(Input).first())
+
+    def handlers(self) -> dict[str, Handler]:
+        field = self.focused if isinstance(self.focused, Input) else self.query(Input).first()
+        return {
+            "escape": self.close,
+            "enter": self.submit,
+            "backspace": field.action_delete_left,
+            "ctrl+u": field.clear,
+            **dict.fromkeys(("down", "tab"), lambda: self.move(1)),
+            **dict.fromkeys(("up", "shift+tab"), lambda: self.move(-1)),
+        }
+
+    def move(self, by: int) -> None:
+        raise NotImplementedError
+
+    async def submit(self) -> None:
+        raise NotImplementedError
+
+
+class Choice(NamedTuple):
+    name: str
+    detail: str
+    then: Handler
+
+
+class Picker(Dialog):
+    """Typing narrows the list. `other` makes a choice out of text that is not in it."""
+
+    def __init__(
+        self,
+        simulator: "Simulator",
+        heading: str,
+        choices: Sequence[Choice],
+        other: Callable[[str], Choice] | None = None,
+        prompt: str = "type to search",
+    ) -> None:
+        super().__init__(simulator, heading, "↑ ↓ move · enter picks · esc closes")
+        self.choices, self.other = choices, other
+        self.search = self.field(placeholder=prompt)
+        self.list = OptionList(compact=True)
+        self.list.can_focus = False
+        self.showing: list[Choice] = []
+        self._searched: str | None = None
+
+    def compose(self) -> ComposeResult:
+        with self.box():
+            yield self.search
+            yield self.list
+
+    def on_mount(self) -> None:
+        self.narrow()
+
+    def on_input_changed(self) -> None:
+        self.narrow()
+
+    def narrow(self) -> None:
+        typed = self.search.value.strip()
+        if typed == self._searched:
+            return
+        self._searched, words = typed, typed.lower().split()
+        found = [c for c in self.choices if all(w in f"{c.name} {c.detail}".lower() for w in words)]
+        self.showing = sorted(found, key=lambda c: not c.name.lower().startswith(typed.lower()))
+        if typed and self.other:
+            self.showing.append(self.other(typed))
+        names = [self.text(choice.name).plain for choice in self.showing]
+        width = min(44, max(map(cell_len, names), default=0)) + 2
+        self.list.set_options(
+            Content.assemble(set_cell_size(name, width), self.text(choice.detail).stylize("dim"))
+            for name, choice in zip(names, self.showing, strict=True)
+        )
+        self.list.highlighted = 0 if self.showing else None
+
+    def move(self, by: int) -> None:
+        self.narrow()
+        if self.showing:
+            self.list.highlighted = ((self.list.highlighted or 0) + by) % len(self.showing)
+
+    async def on_option_list_option_selected(self) -> None:
+        self.simulator.call_later(self.submit)
+
+    async def submit(self) -> None:
+        self.narrow()
+        if self.is_active and self.list.highlighted is not None:
+            self.close()
+            await self.attempt(self.showing[self.list.highlighted].then)
+
+
+class Field(NamedTuple):
+    label: str
+    value: str = ""
+    meaning: str = ""
+
+
+class Form(Dialog):
+    """`check` gets the text of each field, and gives what to do. If it raises, the form stays."""
+
+    def __init__(
+        self,
+        simulator: "Simulator",
+        heading: str,
+        fields: dict[str, Field],
+        check: Callable[[dict[str, str]], Handler],
+        remark: str = "",
+    ) -> None:
+        super().__init__(
+            simulator, heading, "↑ ↓ move · " * (len(fields) > 1) + "enter · esc cancels"
+        )
+        self.fields, self.check = fields, check
+        self.inputs = {name: self.field(field.value) for name, field in fields.items()}
+        self.remark = Static(self.text(remark), id="remark")
+
+    def compose(self) -> ComposeResult:
+        with self.box():
+            for name, field in self.fields.items():
+                with Horizontal(classes="field"):
+                    yield Static(self.text(field.label), classes="name")
+                    yield self.inputs[name]
+                    if field.meaning:
+                        yield Static(self.text(field.meaning), classes="meaning")
+            yield self.remark
+
+    def move(self, by: int) -> None:
+        (self.focus_next if by > 0 else self.focus_previous)()
+
+    async def submit(self) -> None:
+        try:
+            then = self.check({name: field.value.strip() for name, field in self.inputs.items()})
+        except BadInput as error:
+            self.remark.update(self.text(str(error)))
+            self.remark.add_class("error").scroll_visible(animate=False)
+            return
+        self.close()
+        await self.attempt(then)
+
+
+def confirm(simulator: "Simulator", question: str, then: Handler) -> Picker:
+    """Enter alone is the safe answer."""
+    answers = [Choice("no", "leave it as it is", lambda: None), Choice("yes", "replace it", then)]
+    return Picker(simulator, question, answers, prompt="")

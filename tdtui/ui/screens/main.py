@@ -1,0 +1,203 @@
+"""The simulator's own screen: what each key does."""
+
+from functools import partial
+from typing import Any
+
+from textual import events
+
+from tdtui.learning.algorithms import ALGORITHMS
+from tdtui.session import guide
+from tdtui.session.session import Job, Session
+from tdtui.session.setup import started_over
+from tdtui.settings import draw_seed
+from tdtui.ui.config import THEMES, save_theme
+from tdtui.ui.panels.cursor import Lanes, States, moved
+from tdtui.ui.panels.layers import LAYERS
+from tdtui.ui.screens.dashboard import Dashboard
+from tdtui.ui.screens.key_screen import Handler
+
+MENUS = (
+    "go_to",
+    "until",
+    "algorithms",
+    "settings",
+    "worlds",
+    "race",
+    "lessons",
+    "figures",
+    "save",
+    "open",
+    "palette",
+    "help",
+    "edit",
+)
+
+
+class MainScreen(Dashboard):
+    def handlers(self) -> dict[str, Handler]:
+        handlers: dict[str, Handler] = {
+            digit: partial(self.player.do, partial(_numbered, index))
+            for index, digit in enumerate("1234567890")
+        }
+        for name, keys in self.simulator.keys.items():
+            handlers |= dict.fromkeys(keys, self.handler(name))
+        return handlers
+
+    def handler(self, name: str) -> Handler:
+        return partial(self.open_menu, name) if name in MENUS else getattr(self, f"action_{name}")
+
+    async def open_menu(self, name: str) -> None:
+        from tdtui.ui.screens.menus import Menus  # its widgets would slow the launch
+
+        await self.player.caught_up()
+        await self.open(getattr(Menus(self), name)())
+
+    def footer(self) -> list[tuple[str, str]]:
+        view, key = self.simulator.snapshot.view, self.key_for
+        speed = "max" if view.speed is None else f"{view.speed:,g}/s"
+        return [
+            (key("play"), "Pause" if self.player.playing else "Play"),
+            (key("step"), "Step"),
+            (f"{key('faster')}/{key('slower')}", speed),
+            (key("next_algorithm"), "Algorithm"),
+            (key("worlds"), "World"),
+            (key("lessons"), "Lessons"),
+            (key("back"), "Back"),
+            (key("layer"), "Layer"),
+            (key("truth"), "Truth"),
+            (key("settings"), "Settings"),
+            (key("episode"), "Episode"),
+            (key("until"), "Until"),
+            (key("race"), "Race"),
+            (key("drive"), "Drive"),
+            (key("figures"), "Figures"),
+            (key("edit"), "Edit"),
+            (key("help"), "Help"),
+            (key("quit"), "Quit"),
+        ]
+
+    def advice(self) -> str:
+        if not self.simulator.snapshot.view.driving:
+            return ""
+        return (
+            "You are driving: the arrows, or the numbers in the list of actions, choose each "
+            f"move. Press {self.key_for('drive')} to hand back."
+        )
+
+    def action_back(self) -> None:
+        self.player.pause_and(lambda session: session.go_to(session.step - 1))
+
+    def action_back_episode(self) -> None:
+        self.player.pause_and(Session.back_an_episode)
+
+    def action_restart(self) -> None:
+        self.start_over({})
+
+    def action_reseed(self) -> None:
+        self.start_over({"seed": draw_seed()})
+
+    def start_over(self, changes: dict[str, Any]) -> None:
+        def restart(session: Session) -> Session:
+            if session.view.lesson and not changes:
+                return guide.begin_lesson(session.view.lesson)
+            return started_over(session, changes)
+
+        self.player.do(restart)
+
+    def action_next_algorithm(self) -> None:
+        def switch(session: Session) -> None:
+            names = list(session.timeline.algorithms)
+            turn = names.index(session.run.settings.algo) + (session.sweeps is None)
+            session.switch(names[turn % len(names)])
+
+        self.player.do(switch)
+
+    def action_drive(self) -> None:
+        self.player.pause_and(Session.toggle_driving)
+
+    def action_layer(self) -> None:
+        def next_layer(session: Session) -> None:
+            names = [name for name, layer in LAYERS.items() if layer.applies(session)]
+            now = names.index(session.view.layer) if session.view.layer in names else -1
+            session.view.layer = names[(now + 1) % len(names)]
+
+        self.player.look(next_layer)
+
+    def action_truth(self) -> None:
+        def toggle(session: Session) -> None:
+            session.view.truth = not session.view.needs_truth
+            if session.view.needs_truth and not session.view.truth:
+                session.view.layer = "policy"
+
+        self.player.look(toggle)
+
+    def action_left(self) -> None:
+        self.point("left")
+
+    def action_down(self) -> None:
+        self.point("down")
+
+    def action_up(self) -> None:
+        self.point("up")
+
+    def action_right(self) -> None:
+        self.point("right")
+
+    def point(self, direction: str) -> None:
+        def move(session: Session) -> None:
+            view, run = session.view, session.run
+            if view.driving:
+                session.drive(direction)
+            else:
+                view.cursor = moved(run.world, session.focus, direction)
+
+        self.player.look(move)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        things = self.painting.canvas.things_at(event.screen_x, event.screen_y)
+
+        def inspect(session: Session) -> None:
+            for thing in things:
+                if isinstance(thing, Lanes):
+                    session.view.lane = min(thing.lane, len(session.timeline.runs) - 1)
+                elif isinstance(thing, States):
+                    state = thing.at(event.screen_x, event.screen_y)
+                    session.view.cursor = None if state == session.view.cursor else state
+
+        self.player.look(inspect)
+
+    def action_next_lane(self) -> None:
+        def turn(session: Session) -> None:
+            session.view.lane = (session.view.lane + 1) % len(session.timeline.runs)
+
+        self.player.look(turn)
+
+    def action_dismiss_top(self) -> None:
+        def follow_the_agent(session: Session) -> None:
+            session.view.cursor = None
+
+        self.player.stop_job_or(follow_the_agent)
+
+    async def action_proceed(self) -> None:
+        def proceed(session: Session) -> Job | None:
+            return guide.next_scene(session) if session.view.lesson else None
+
+        view = self.simulator.snapshot.view
+        if view.driving:
+            await self.open_menu("moves")
+        elif view.lesson:
+            self.player.pause_and(proceed)
+
+    def action_theme(self) -> None:
+        names, config = list(THEMES), self.simulator.config
+        config.theme = names[(names.index(config.theme) + 1) % len(names)]
+        self.simulator.theme = THEMES[config.theme]
+        self.simulator.tell(f"Theme: {config.theme}")
+        save_theme(config.theme)
+
+
+def _numbered(index: int, session: Session) -> None:
+    if session.view.driving:
+        session.drive(index)
+    else:
+        session.switch(list(ALGORITHMS)[index])

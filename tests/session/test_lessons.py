@@ -1,0 +1,112 @@
+"""Each lesson's claims, checked at the scenes that make them."""
+
+import numpy as np
+import pytest
+
+from tdtui.learning.paths import greedy_path
+from tdtui.session import guide
+from tdtui.session.records import latest
+
+
+def path(run):
+    return greedy_path(run.world, run.agent.Q.values)
+
+
+def steps_to_goal(run):
+    assert path(run).ending == "goal"
+    return len(path(run).moves)
+
+
+def average(run):
+    return latest(run.returns.recent, run.episodes)[-100:].mean()
+
+
+def learned(run):
+    return np.flatnonzero(run.agent.Q.values)
+
+
+def backup(scenes):
+    [run] = next(scenes)
+    assert len(learned(run)) == 1
+    assert not latest(run.errors, run.steps)[:-1].any()
+    [run] = next(scenes)
+    assert 2 <= len(set(run.world.state_of_pair[learned(run)])) <= 8
+    [run] = next(scenes)
+    assert steps_to_goal(run) <= 18
+    assert run.agent.value(run.world.model.starts[0]) > 0.3
+
+
+def td_vs_mc(scenes):
+    td, mc = next(scenes)
+    assert (td.visits == mc.visits).all()
+    assert (td.agent.V[:5] != 0.5).sum() == 1
+    assert ((mc.agent.V[:5] != 0.5) == (mc.visits[:5] > 0)).all()
+    assert (mc.visits > 0).sum() >= 3
+    td_error, mc_error = (np.linalg.norm(r.agent.V[:5] - np.arange(1, 6) / 6) for r in next(scenes))
+    assert td_error < 0.6 * mc_error
+
+
+def cliff(scenes):
+    for _ in range(2):
+        sarsa, q_learning = next(scenes)
+        assert steps_to_goal(q_learning) == 13
+        assert steps_to_goal(sarsa) == 17
+    assert average(sarsa) > average(q_learning) + 15
+
+
+def expected_sarsa(scenes):
+    sarsa, expected = next(scenes)
+    assert steps_to_goal(expected) == 15
+    assert average(expected) == pytest.approx(-21, abs=1.5)
+    assert average(sarsa) < 2 * average(expected)
+
+
+def max_bias(scenes):
+    q_learning, double = next(scenes)
+    assert q_learning.agent.Q[0].argmax() == 0
+    assert q_learning.agent.Q[1].max() > 0
+    assert double.agent.Q[0].argmax() == 1
+    q_learning, _ = next(scenes)
+    assert q_learning.agent.Q[0].argmax() == 1
+
+
+def epsilon_decay(scenes):
+    constant, decaying = next(scenes)
+    assert steps_to_goal(constant) == steps_to_goal(decaying) == 13
+    assert decaying.agent.epsilon < 1e-4
+    assert average(decaying) == pytest.approx(-13, abs=0.1)
+    assert average(constant) < -35
+
+
+def first_values(scenes):
+    zero, optimistic, random = next(scenes)
+    assert steps_to_goal(zero) > 14
+    assert steps_to_goal(optimistic) == 14
+    assert (optimistic.agent.Q.values[optimistic.world.live.repeat(4)] < 1).mean() > 0.95
+    assert steps_to_goal(random) > 14
+
+
+def one_episode(scenes):
+    runs = sarsa, ten_step, traces, monte_carlo = next(scenes)
+    assert all((run.visits == sarsa.visits).all() and run.episodes == 1 for run in runs)
+    assert len(learned(sarsa)) == 1
+    assert len(learned(ten_step)) == 10
+    assert list(learned(traces)) == list(learned(monte_carlo))
+    assert set(sarsa.world.state_of_pair[learned(traces)]) == set(np.flatnonzero(sarsa.visits))
+    start = sarsa.world.model.starts[0]
+    assert traces.agent.value(start) < monte_carlo.agent.value(start) / 10
+
+
+def scenes_of(name):
+    session = guide.begin_lesson(name)
+    while guide.coming_scene(session):
+        for _ in guide.next_scene(session):
+            pass
+        yield session.timeline.runs
+
+
+@pytest.mark.parametrize("name", guide.lessons())
+def test_what_the_lesson_claims_really_happens(name):
+    scenes = scenes_of(name)
+    globals()[name.replace("-", "_")](scenes)
+    assert next(scenes, None) is None, "every scene has its check"
