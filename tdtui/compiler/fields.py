@@ -17,6 +17,7 @@ class Compilable:
     A `Final` field never changes, so it is not saved, and the compiler treats it as a constant.
     """
 
+    saved: ClassVar[bool] = True  # are its fields part of the state?
     checks_indices: ClassVar[bool] = (
         False  # when compiled; needed if its state can come from a file
     )
@@ -61,13 +62,13 @@ def capture(root: Compilable) -> dict[str, Any]:
     return {
         path: _copy(getattr(owner, field.name), field)
         for path, owner, field in leaves(root)
-        if not field.final
+        if owner.saved and not field.final
     }
 
 
 def restore(root: Compilable, state: Mapping[str, Any]) -> None:
     for path, owner, field in leaves(root):
-        if field.final:
+        if field.final or not owner.saved:
             continue
         value, own = _copy(state[path], field), getattr(owner, field.name)
         # A buffer that grows begins empty, and can take any length.

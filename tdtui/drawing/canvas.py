@@ -85,7 +85,8 @@ class Canvas:
         self.write(max(0, (self.width - self.measure(text)) // 2), y, text, ink)
 
     def wrapped(self, text: str) -> list[str]:
-        return textwrap.wrap(self.look.spell(text), max(self.width, 1), break_on_hyphens=False)
+        wrapper = textwrap.TextWrapper(max(self.width, 1), break_on_hyphens=False)
+        return [line for part in self.look.spell(text).split("\n") for line in wrapper.wrap(part)]
 
     def paragraph(self, y: int, text: str, ink: str = "") -> int:
         """Returns the y that follows it."""

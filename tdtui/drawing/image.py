@@ -31,7 +31,7 @@ def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):
         width = 4 + 4.5 * len(chart.plots)
         figure = Figure(figsize=(width, 5.6), layout="constrained")
-        figure.suptitle(chart.title, fontweight="bold", wrap=True)
+        figure.suptitle(textwrap.shorten(chart.title, 80, placeholder="…"), fontweight="bold")
         for index, plot in enumerate(chart.plots, start=1):
             _draw(figure.add_subplot(1, len(chart.plots), index), plot)
         settings = spell_settings(chart.settings)

@@ -19,19 +19,21 @@ INKS = {
     "good": ("color(32)", "cyan", "none"),
     "bad": ("color(166)", "red", "none"),
     "note": ("color(172)", "yellow", "bold"),
-    "agent": ("bold color(16) on color(220)", "bold black on yellow", "bold reverse"),
-    "trail": ("bold color(214)", "bold yellow", "bold"),
-    "path": ("bold color(16) on color(230)", "bold reverse", "bold reverse"),
+    "agent": ("bold color(16) on color(220)", "bold white on magenta", "bold reverse"),
+    "trail": ("bold color(214)", "bold red", "bold"),
+    "path": ("bold color(16) on color(230)", "black on yellow", "bold reverse"),
     "cursor": ("reverse", "reverse", "reverse"),
     "goal": ("bold color(231) on color(29)", "bold black on green", "bold"),
-    "danger": ("color(173) on color(52)", "red", "none"),
+    "danger": ("color(173) on color(52)", "black on red", "none"),
     "alarm": ("bold color(231) on color(160)", "bold white on red", "bold reverse"),
     "wall": ("color(241)", "dim", "none"),
 }
 HEAT = (17, 18, 25, 31, 38, 80)  # dark to light
-SHADES = " ·░▒▓"  # in place of those, where there are few colours
+BASIC_HEAT = ("white on blue", "black on cyan", "black on white")
+SHADES = " ·░▒▓"  # in place of heat, where there are no colours
 for level, colour in enumerate(HEAT):
-    INKS[f"heat{level}"] = (f"color({16 if level > 3 else 231}) on color({colour})", "none", "none")
+    text = 16 if level > 3 else 231
+    INKS[f"heat{level}"] = (f"color({text}) on color({colour})", BASIC_HEAT[level // 2], "none")
 LINES = (32, 166, 35, 169, 142, 99, 244, 37, 203, 130)
 BASIC_LINES = ("cyan", "red", "green", "magenta", "yellow", "blue")
 for index, colour in enumerate(LINES):
@@ -39,6 +41,7 @@ for index, colour in enumerate(LINES):
 
 WORDS = {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi"}
 WORDS |= {"Σ": "sum", "…": "...", "≤": "<=", "≥": ">=", "±": "+/-", " ← ": " <- ", " → ": " -> "}
+WORDS |= {" · ": " - ", "·": "*"}
 LIKENESSES = {
     "^": "↑▲",
     ">": "→▶▸›≥",
@@ -85,7 +88,7 @@ class Look:
             return text
         for symbol, word in WORDS.items():
             text = text.replace(symbol, word)
-        return "".join(map(plain, text.replace("·", "*") if "gamma·" in text else text))
+        return "".join(map(plain, text))
 
 
 def detect_look(color_system: str | None, ascii: bool = False) -> Look:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from tdtui.errors import BadInput
@@ -11,6 +12,7 @@ from tdtui.text import printable
 from tdtui.worlds.world import check_size
 
 BOOK_EXAMPLE = "A,0,B,0\n" + "B,1\n" * 6 + "B,0\n"  # Example 6.4
+SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -38,22 +40,24 @@ def read_episodes(text: str) -> Recording:
 
 
 def _steps(line: str) -> list[tuple[str, float]]:
-    """One separator throughout allows spaces in names and decimal commas; a mixture does not."""
+    """One separator throughout allows decimal commas, and spaces in names; a mixture does not."""
     mark = next((mark for mark in ";\t," if mark in line), " ")
     fields = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-    try:
-        return _pairs([field.strip() for field in fields])
-    except BadInput:
-        if len(fields) % 2 == 0 and all(len(re.split(r"[\s;]", f.strip())) == 1 for f in fields):
-            raise
-        return _pairs(re.split(r"\s*[,;]\s*|\s+", line))
+    fields = [field.strip() for field in fields]
+    while fields and not fields[-1]:
+        fields.pop()
+    tidy = len(fields) % 2 == 0 and all(map(NUMBER.fullmatch, fields[1::2]))
+    if not tidy or any(map(SEPARATOR.search, fields[::2])):
+        with suppress(BadInput):
+            return _pairs(SEPARATOR.split(line))
+    return _pairs(fields)
 
 
 def _pairs(fields: list[str]) -> list[tuple[str, float]]:
     rewards = [_reward(field) for field in fields[1::2]]
     if len(fields) % 2:
         raise BadInput(f"the last state, {fields[-1][:40]!r}, has no reward after it")
-    if not all(fields):
+    if not (fields and all(fields)):
         raise BadInput("a state has no name")
     return list(zip(fields[::2], rewards, strict=True))
 

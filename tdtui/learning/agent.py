@@ -34,6 +34,7 @@ class Agent(Compilable):
     title: ClassVar[str]
     about: ClassVar[str]
     target_formula: ClassVar[str]
+    update_formula: ClassVar[str] = "{0} ← {0} + α·[target − {0}]"
     predicts: ClassVar[bool] = False
     one_step: ClassVar[bool] = True  # each step makes exactly one update, of the pair just taken
     picks_ahead: ClassVar[bool] = False  # A′ is chosen before the update
@@ -176,6 +177,10 @@ class Agent(Compilable):
     def tables(self) -> dict[str, Floats]:
         """The action values, by the names that the book gives them."""
         return {"Q": self.Q.values}
+
+    def terms(self) -> tuple[int, float]:
+        """Of the last update: how many rewards its target held, and the trace that scaled it."""
+        return 1, 1.0
 
     def reach(self) -> dict[int, float]:
         """States that learning touches beyond the last one, each with a weight up to 1."""

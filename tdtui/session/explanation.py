@@ -23,6 +23,7 @@ class Explanation(NamedTuple):
     updated: int | None  # the state whose estimate moved
     estimate: str  # its name in the book, such as Q(S,A)
     formula: str
+    terms: tuple[int, float]
     alpha: float
     gamma: float
     others: dict[str, tuple[float, float]]  # each other rule's target: the least and the most
@@ -53,6 +54,7 @@ def explain(run: Watched) -> Explanation | None:
         updated=agent.state_of(update.entry) if update else None,
         estimate=estimate,
         formula=formula,
+        terms=agent.terms(),
         alpha=agent.alpha,
         gamma=agent.gamma,
         others=_other_targets(run, last, update) if last and update and comparable else {},

@@ -115,8 +115,12 @@ class Player:
         self._closed = True
         if self._lock.acquire(timeout=0.7):  # unless a user's own code is stuck in a step
             try:
-                self.keeper.save()
+                deadline = monotonic() + PATIENCE  # for keys that were typed just before quitting
+                while (self._orders or self._job) and not self.busy and monotonic() < deadline:
+                    with suppress(BadInput):
+                        self._one_thing()
             finally:
+                self.keeper.save()
                 self._lock.release()
         return self.keeper.finish()
 

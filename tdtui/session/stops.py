@@ -22,6 +22,8 @@ NEVER = 2**62
 class Optimality(Compilable):
     """Is every action that the greedy policy can come to take, from the start, a best one?"""
 
+    saved = False
+
     wanted: bool
     best: Final[Bools]
     may_linger: Final[Bools]  # states from which an optimal policy need not reach an end
@@ -102,6 +104,8 @@ class Optimality(Compilable):
 
 class Stop(Compilable):
     """With no condition given, it never stops."""
+
+    saved = False
 
     armed: bool
     hit: bool

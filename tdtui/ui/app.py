@@ -6,6 +6,7 @@ from textual.binding import Binding
 from tdtui.drawing.look import Look
 from tdtui.session.player import Player
 from tdtui.session.snapshot import Snapshot, take_snapshot
+from tdtui.text import printable
 from tdtui.ui.config import THEMES, Config
 from tdtui.ui.keys import keymap
 from tdtui.ui.screens.dashboard import Dashboard
@@ -56,6 +57,7 @@ class Simulator(LinkedApp):
         self.repaint()
 
     def tell(self, message: str) -> None:
+        message = printable(message)
         self.notice = (
             message[:1].upper() + message[1:] if message.split(" ")[0].isalpha() else message
         )

@@ -53,6 +53,9 @@ def _data(source: Source) -> dict[str, Any]:
     if source.kind == "map":
         return {"map": source.text}
     try:
-        return tomllib.loads(source.text)
+        data = tomllib.loads(source.text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"not valid TOML: {error}") from None
+    if isinstance(rows := data.get("map"), list) and all(isinstance(row, str) for row in rows):
+        data["map"] = "\n".join(rows)  # as Gymnasium writes its maps
+    return data

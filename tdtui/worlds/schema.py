@@ -70,9 +70,12 @@ def validate(data: dict[str, Any], kind: type[File]) -> File:
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$.")
     place = re.sub(r"\[(\d+)\]", lambda index: f", entry {int(index[1]) + 1}", path.rstrip("`"))
-    place = place.replace("[...]", "").replace(".", ", ")
+    if "[...]" in place:  # msgspec does not say which key of a table it means
+        place = place.replace("[...].", "[...], ").replace("[...]", f", {_bad_tile(data['tiles'])}")
+    else:
+        place = place.replace(".", ", ")
     if key := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
-        table: Any = {"": kind, "tiles": Tile}.get(place, Outcome)
+        table: Any = Tile if place.startswith("tiles") else Outcome if place else kind
         cause = str(unknown("key", key[1], table.__struct_encode_fields__))
     elif key := re.fullmatch(r"Object missing required field `(.*)`", cause):
         cause = f"the key {key[1]!r} is missing"
@@ -83,3 +86,12 @@ def validate(data: dict[str, Any], kind: type[File]) -> File:
         side = "most" if bound[1] == "<" else "least"
         cause = f"must be a finite number (not NaN), at {side} {float(bound[2]):g}"
     raise BadInput(f"{place}: {cause}" if place else cause)
+
+
+def _bad_tile(tiles: dict[str, Any]) -> str:
+    for key, tile in tiles.items():
+        try:
+            msgspec.convert(tile, Tile)
+        except msgspec.ValidationError:
+            return key
+    return ""

@@ -76,13 +76,16 @@ class MonteCarlo(Agent):
         rewards[: self.length] = self.rewards[: self.length]
         self.visited, self.rewards = visited, rewards
 
+    def terms(self) -> tuple[int, float]:
+        return self.settled, 1.0
+
     def reach(self) -> dict[int, float]:
         waiting = self.visited[max(self.done, self.length - SHOWN) : self.length]
         return {self.state_of(entry): 1.0 for entry in waiting}
 
     def remark(self) -> str:
         if self.settled:
-            return f"The end updated {self.settled:,} visits at once; this is the earliest."
+            return f"The end updated {self.settled:,} visits at once; above is the earliest."
         return f"{self.length - self.done:,} visits wait for the episode to end."
 
 

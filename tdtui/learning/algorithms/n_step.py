@@ -33,6 +33,9 @@ class NStep(MonteCarlo):
             self.done += 1
         return update
 
+    def terms(self) -> tuple[int, float]:
+        return self.settled or self.n, 1.0
+
     def remark(self) -> str:
         if self.settled:
             return super().remark()

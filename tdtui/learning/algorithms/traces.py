@@ -19,6 +19,7 @@ FADED = 1e-12  # a smaller trace is dropped, so that a step costs only what is s
 
 
 class Traces(Agent):
+    update_formula = "δ = target − {0}; all move by α·δ·z"
     one_step = False
     can_diverge = True
     uses = ("lambda", "traces")
@@ -76,12 +77,15 @@ class Traces(Agent):
     def settle(self, state: int) -> None:
         self.count = 0
 
+    def terms(self) -> tuple[int, float]:
+        return 1, float(self.z[self.count - 1])
+
     def reach(self) -> dict[int, float]:
         order = np.argsort(self.z[: self.count])[-500:]
         return {self.state_of(self.traced[i]): min(1.0, self.z[i]) for i in order}
 
     def remark(self) -> str:
-        moved = f"The same δ moved {self.count:,} values, each by α·δ·its trace."
+        moved = f"The same δ moved all {self.count:,} values that have a trace z."
         return moved if self.fading else f"{moved} The trace ends here."
 
 

@@ -38,16 +38,16 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
     shown = range(first, min(len(names), first + inside.height))
     labels = {a: _label(names[a], a, snapshot.view.driving) for a in shown}
     numbers = 7 * len(columns) + 6
-    label_width = min(
-        inside.width - numbers - 1, max(map(inside.measure, labels.values()), default=0)
-    )
+    widest = max(map(inside.measure, labels.values()), default=0)
+    label_width = max(1, min(inside.width - numbers - 1, widest))
     bar = inside.width - numbers - label_width - 2
     low, high = min(cell.q), max(cell.q)
     for y, action in enumerate(shown):
         ink = "bold" if action == chosen else ""
         inside.put(0, y, "▶" if action == chosen else " ", "note")
         label = inside.part(1, y, label_width, 1)
-        short = labels[action].split(" ")[0] if label_width < 6 else labels[action]
+        cramped = names[action] in ARROWS and label_width < widest
+        short = labels[action].rpartition(" ")[0] if cramped else labels[action]
         label.write(0, 0, short, ink)
         x = 1 + label_width
         for name, values in columns.items():
@@ -65,7 +65,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
         canvas.write(2, bottom, f" +{len(names) - len(shown):,} ", "dim")
     for index, name in enumerate(columns):
         canvas.write(3 + label_width + 7 * (index + 1) - canvas.measure(name), bottom, name, "dim")
-    canvas.right(bottom, "π" if len(columns) > 1 else "chance", "dim", margin=2)
+    canvas.right(bottom, "π" if len(columns) > 1 or bar < 1 else "chance", "dim", margin=2)
 
 
 def _label(name: str, action: int, driving: bool) -> str:

@@ -48,12 +48,12 @@ def message(snapshot: Snapshot, notice: str, advice: str, playing: bool) -> Phra
         )
     if lane.sweep:
         return (
-            "This is planning from the model. The learner waits as it was: press a to return.",
+            "Planning from the model. The learner waits as it was: press a to return.",
             "dim",
         )
     if lane.world.model is None:
         return (
-            "This world only offers reset and step: rewind and exact answers are unavailable.",
+            "This world only offers step: rewind and exact answers are unavailable.",
             "dim",
         )
     if not snapshot.replayable:

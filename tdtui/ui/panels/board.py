@@ -129,12 +129,13 @@ class Sheet:
     def scenery(self, tile: str) -> tuple[list[str], str]:
         role = self.board.roles[tile]
         glyph, ink = TILE_GLYPHS[role]
-        if role == "wall" or (role == "cliff" and self.canvas.look.colours < 256):
+        if role == "wall" or (role == "cliff" and not self.canvas.look.colours):
             return [glyph * self.width] * self.height, ink
         return self.centred([tile if role in ("goal", "hole") else glyph], " "), ink
 
     def content(self, state: int, tile: str, heat: Heat) -> list[str]:
-        filler = " " if self.canvas.look.colours == 256 else heat.shade(state)
+        shaded = not self.canvas.look.colours and heat.name not in ("policy", "q")
+        filler = heat.shade(state) if shaded else " "
         room = max(1, self.width - 1)
         if self.roomy and heat.name in ("policy", "q"):
             lines = self.action_values(state, filler)
@@ -179,10 +180,11 @@ class Sheet:
     def centred(self, texts: list[str], filler: str) -> list[str]:
         above = (self.height - len(texts)) // 2
         lines = [""] * above + texts + [""] * (self.height - above - len(texts))
+        pad = " " if self.height > 1 else filler  # shading beside a number makes it hard to read
         return [
-            (filler * ((self.width - len(text) + 1) // 2) + text).ljust(self.width, filler)[
-                : self.width
-            ]
+            (pad * ((self.width - len(text) + 1) // 2) + text).ljust(self.width, pad)[: self.width]
+            if text
+            else filler * self.width
             for text in lines
         ]
 

@@ -74,7 +74,9 @@ class Heat:
             return "…"
         if self.name == "visits":
             return count(number) if len(count(number)) <= width else f"e{int(math.log10(number))}"
-        return fit(number, min(width, 8), sign="+" * (self.name == "error" and width > 3))
+        sign = "+" * (self.name == "error" and width > 3)
+        text = fit(number, min(width, 8), sign=sign)
+        return fit(number, width + 1) if text.endswith("big") else text  # a cell has one to spare
 
     def ink(self, state: int) -> str:
         return (
@@ -82,14 +84,14 @@ class Heat:
         )
 
     def shade(self, state: int) -> str:
-        """What fills a cell where there are too few colours for heat."""
+        """What fills a cell where there are no colours."""
         return " " if state in self.cold else SHADES[round(self._shares[state] * (len(SHADES) - 1))]
 
     def legend(self, canvas: Canvas, y: int) -> int:
         """Returns the x that follows it."""
         low = "≤" * self.clipped[0] + brief(self.low)
         x = canvas.line(0, y, (f"{self.layer.quantity} ", "dim"), (f"{low:>5} ", ""))
-        if canvas.look.colours == 256:
+        if canvas.look.colours:
             for level in range(len(HEAT)):
                 x = canvas.write(x, y, " ", f"heat{level}")
         else:

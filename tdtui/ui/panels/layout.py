@@ -10,7 +10,7 @@ from tdtui.ui.panels.actions import draw_actions, rows_needed
 from tdtui.ui.panels.bars import draw_keys, draw_status, message
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.cursor import chain
-from tdtui.ui.panels.race import draw_lanes, lane_labels, lanes_across
+from tdtui.ui.panels.race import draw_lanes, lanes_across
 from tdtui.ui.panels.reward import draw_curves, draw_reward
 from tdtui.ui.panels.td_error import draw_td_error
 from tdtui.ui.panels.truth import draw_truth
@@ -73,10 +73,7 @@ def _draw_single(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
     else:
         panels.append(partial(draw_update, lane=lane))
     if lane.progress:
-        labels = [lane.method.title]
-        panels.append(
-            partial(draw_curves, snapshot=snapshot, labels=labels, title="Learning curve")
-        )
+        panels.append(partial(draw_curves, snapshot=snapshot, title="Learning curve"))
     panels = panels[: max(1, left // UPDATE_WIDTH)]
     for index, draw in enumerate(panels):
         start, stop = (left * i // len(panels) for i in (index, index + 1))
@@ -112,7 +109,7 @@ def _draw_side(canvas: Canvas, snapshot: Snapshot, with_reward: bool) -> None:
 def _draw_race(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> None:
     width, height, lane = canvas.width, canvas.height, snapshot.lane
     stacked = lanes_across(width, snapshot) < len(snapshot.lanes)
-    below = max(6, min(height // (3 if stacked else 2), 20))
+    below = max(6, min(height // 2, 20))
     if lane.world.board:
         needed = (lane.world.board.height + any(lane.world.board.wind) + 2) * (1 + stacked)
         below = max(6, min(below, height - needed)) if needed < height - 5 else below
@@ -124,5 +121,5 @@ def _draw_race(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         (draw_truth if lane.truth else draw_update)(chart.part(beside, 0, left, below), lane)
         chart = chart.part(0, 0, beside, below)
     if chart.width:
-        draw_curves(chart, snapshot, lane_labels(snapshot), "Reward")
+        draw_curves(chart, snapshot, "Reward")
     _draw_side(canvas.part(left, height - below, width, below), snapshot, False)

@@ -7,6 +7,7 @@ from tdtui.settings import RANGES
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.cursor import Lanes, chain
 from tdtui.ui.panels.layers import Heat
+from tdtui.ui.panels.reward import moving_average
 from tdtui.ui.panels.world import draw_picture
 
 
@@ -41,7 +42,12 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         chosen = index == snapshot.view.lane
         title = f"{'▶' if chosen else ' '}{index + 1} {label} "
         panel.part(1, 0, width - 2, 1).write(0, 0, title, f"line{index} bold")
-        panel.right(height - 1, f" episode {lane.episodes + 1:,} ", "dim", margin=1)
+        assert lane.progress
+        average = f" avg {moving_average(lane.progress)} "
+        episode = f" episode {lane.episodes + 1:,} "
+        panel.write(1, height - 1, average)
+        if len(average + episode) <= width - 2:
+            panel.right(height - 1, episode, "dim", margin=1)
         heat = Heat(lane, snapshot.view.layer)
         draw_picture(panel.part(1, 1, width - 2, height - 2), snapshot, lane, heat, cameras[index])
 

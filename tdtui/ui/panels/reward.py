@@ -27,8 +27,8 @@ def draw_reward(canvas: Canvas, snapshot: Snapshot) -> None:
         inside.line(0, 0, ("so far ", "dim"), (brief(lane.total_reward), "bold"))
         inside.paragraph(1, "Each episode will add a bar: its sum of rewards.", "dim")
         return
-    inside.line(0, 0, ("last ", "dim"), (f"{brief(progress.recent[-1]):7}", "bold"))
-    inside.line(12, 0, ("avg ", "dim"), (moving_average(progress), "bold"))
+    inside.line(0, 0, ("last ", "dim"), (brief(progress.recent[-1]), "bold"))
+    inside.line(min(12, inside.width - 9), 0, ("avg ", "dim"), (moving_average(progress), "bold"))
     if inside.width >= 34:
         inside.write(23, 0, f"of last {min(AVERAGED, lane.episodes)}", "dim")
 
@@ -92,19 +92,20 @@ def _tick(value: float) -> str:
     return text.rjust(MARGIN - 1)
 
 
-def draw_curves(canvas: Canvas, snapshot: Snapshot, labels: list[str], title: str) -> None:
+def draw_curves(canvas: Canvas, snapshot: Snapshot, title: str) -> None:
     """Every learner's whole history, on one pair of axes."""
-    inside, series = canvas.framed(title), []
-    for lane, label in zip(snapshot.lanes, labels, strict=True):
+    best = "" if snapshot.best_return is None else f", best {brief(snapshot.best_return)}"
+    inside, series = canvas.framed(title, f"per episode{best}"), []
+    for lane in snapshot.lanes:
         assert lane.progress
         means = edges = np.zeros(0)
         if lane.episodes:
-            means, edges = whole_history(lane.progress, max(1, inside.width // (2 * len(labels))))
-        series.append(Series(f"{label} {moving_average(lane.progress)}", edges[1:], means))
+            means, edges = whole_history(lane.progress, max(1, inside.width // 4))
+        series.append(Series("", edges[1:], means))
     values = np.concatenate([each.y for each in series])
     y_range = None
     if len(values) > len(series):
         low = min(robust_range(each.y)[0] for each in series if len(each.y))
         high = max(values.max(), -np.inf if snapshot.best_return is None else snapshot.best_return)
         y_range = (low - (high - low) / 10, high) if low < high else None
-    draw_plot(inside, Plot("return", "episode", "avg", series, y_range))
+    draw_plot(inside, Plot("return", "episode", "", series, y_range), legend=False)

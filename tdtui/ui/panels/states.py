@@ -45,7 +45,7 @@ def _draw_chain(
         name = world.state_name(state)
         box.centre(box.height // 2, name[:1] if width < 4 < len(name) + 1 else name)
         box.tint("agent" if ended else heat.ink(state).replace("dim", "heat0") if live else "goal")
-        if box.look.colours < 256 or state == cursor:
+        if not box.look.colours or state == cursor:
             box.put(0, box.height // 2, "[" if state == cursor else "(", None)
             box.put(width - 1, box.height // 2, "]" if state == cursor else ")", None)
         if state == lane.state:

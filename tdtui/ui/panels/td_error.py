@@ -22,10 +22,9 @@ def draw_td_error(canvas: Canvas, lane: Lane) -> None:
     error = float(known[-1]) if len(known) and abs(known[-1]) > NOISE else 0.0
     fresh = len(recent) and not np.isnan(recent[-1])
     ink = "dim" if not fresh else "bold " + ("bad" if error < 0 else "good" if error else "")
-    number = (
-        fit(error, 8, sign="+") if abs(error) < 1e5 and abs(error) >= 0.005 else f"{error:+.1e}"
-    )
-    x = inside.line(0, 0, ("δ = ", "dim"), (f"{number if error else '+0.00':8}", ink))
+    tiny = 0 < abs(error) < 0.005 and largest < 0.05
+    number = f"{error:+.1e}" if tiny or abs(error) >= 1e4 else f"{error:+.2f}"
+    x = inside.line(0, 0, ("δ = ", "dim"), (f"{number:8}", ink))
     half = (inside.width - x - 2) // 2
     length = level(abs(error), 0, largest, half + 1) if fresh else 0
     middle = inside.width - half - 1

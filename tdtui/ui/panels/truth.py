@@ -4,6 +4,8 @@ import numpy as np
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, count
+from tdtui.drawing.plots import draw_plot
+from tdtui.experiments.chart import Plot, Series
 from tdtui.learning.paths import Path
 from tdtui.session.snapshot import Accuracy, Lane
 from tdtui.ui.panels.sparks import draw_bars
@@ -58,6 +60,11 @@ def _draw_error(canvas: Canvas, accuracy: Accuracy) -> None:
     now = "≈" * accuracy.sampled + brief(accuracy.rms[-1])
     canvas.line(0, 0, ("RMS error ", "dim"), (now, "bold"))
     if len(accuracy.rms) < 2:
+        return
+    if canvas.height >= 9:
+        series = Series("", np.log10(accuracy.steps + 1), accuracy.rms)
+        plot = Plot("rms_error", "steps, as a power of 10", "", [series])
+        draw_plot(canvas.part(0, 1, canvas.width, canvas.height - 1), plot, legend=False)
         return
     span = f"steps {count(accuracy.steps[0])}–{count(accuracy.steps[-1])}, log"
     tall = canvas.height >= 4

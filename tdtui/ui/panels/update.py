@@ -37,16 +37,13 @@ def draw_update(canvas: Canvas, lane: Lane) -> None:
         happened.append(f"by {told.algorithm.title}")
     if happened:
         canvas.part(0, 0, canvas.width - 1, 1).write(15, 0, f"{', '.join(happened)} ", "note")
-    inside.line(
-        0,
-        0,
-        (f"{world.state_name(move.state)} {world.actions[move.state][move.action]}, ", ""),
-        (REASONS[told.reason], "note" if told.reason == EXPLORING else ""),
-        (f" → {world.state_name(move.next_state)}", ""),
-        ("  R = ", "dim"),
-        (_number(move.reward, 0), "bold"),
-    )
-    lines = _working(told)
+    taken = f"{world.state_name(move.state)} {world.actions[move.state][move.action]}, "
+    reason, reward = REASONS[told.reason], _number(move.reward, 0)
+    arrival = f" → {world.state_name(move.next_state)}"
+    fits = inside.measure(f"{taken}{reason}{arrival}  R = {reward}") <= inside.width
+    x = inside.line(0, 0, (taken, ""), (reason, "note" * (told.reason == EXPLORING)))
+    inside.line(x, 0, (arrival * fits, ""), ("  R = ", "dim"), (reward, "bold"))
+    lines = _working(told, inside.width - 2 * inside.look.ascii)
     if inside.height < 5:  # only the numbers fit
         lines = lines[2:] or lines
     for y, phrases in enumerate(lines, start=1):
@@ -60,23 +57,29 @@ def draw_update(canvas: Canvas, lane: Lane) -> None:
         inside.paragraph(y, told.remark or "Monte Carlo would wait for the episode's end.", "dim")
 
 
-def _working(told: Explanation) -> list[list[Phrase]]:
+def _working(told: Explanation, width: int) -> list[list[Phrase]]:
     name, update, move = told.estimate, told.update, told.learned_from
-    rule = [(f"{name} ← {name} + α·[target − {name}]", "dim")]
+    rule = [(told.algorithm.update_formula.format(name), "dim")]
     formula = [(f"target = {told.formula}", "dim")]
     if update is None or move is None:
         return [rule, formula]
-    old, target = _number(update.old), _number(update.target)
-    sum_ = ""
-    if not math.isnan(update.next_value) and told.formula.startswith("R +"):
+    old, target, new = map(_number, (update.old, update.target, update.new))
+    (rewards, trace), table = told.terms, name.partition("(")[0]
+    aim = ""
+    if not math.isnan(update.next_value):
+        discount = told.gamma**rewards
+        earned = move.reward if rewards == 1 else update.target - discount * update.next_value
         onward = "0 (terminal)" if move.terminated else _factor(update.next_value)
-        sum_ = f"{_number(move.reward, 0)} + {told.gamma:g}·{onward} = "
-    moved = f"{old} + {told.alpha:g}·[{target} − {_factor(update.old)}]"
+        aim = f"{_number(earned, 0)} + {discount:.4g}·{onward} = "
+    scale = f"{told.alpha:g}" + f"·{trace:.3g}" * (trace != 1)
+    moved = f"{old} + {scale}·[{target} − {_factor(update.old)}] = "
+    if len(moved + new) + 5 > width:
+        moved = f"{old} + {scale}·δ = "
     return [
         rule,
         formula,
-        [(f"target = {sum_}", ""), (target, "bold")],
-        [(f"{name.partition('(')[0]} ← {moved} = ", ""), (_number(update.new), "bold")],
+        [(f"target = {aim * (len(aim + target) + 9 <= width)}", ""), (target, "bold")],
+        [(f"{table} ← {moved}", ""), (new, "bold")],
     ]
 
 

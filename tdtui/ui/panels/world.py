@@ -16,7 +16,8 @@ def draw_world(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
     elif not lane.sweep:
         canvas.right(canvas.height - 1, f" seed {lane.settings.seed} ", "dim", margin=2)
     draw_picture(inside.part(0, 0, inside.width, inside.height - 1), snapshot, lane, heat, camera)
-    x = heat.legend(inside, inside.height - 1)
+    heated = canvas.look.colours or heat.name not in ("policy", "q")
+    x = heat.legend(inside, inside.height - 1) if heated else -1
     for glyph, (meaning, ink) in _keys(lane, heat).items():
         if x + len(glyph + meaning) + 2 <= inside.width:
             inside.put(x + 1, inside.height - 1, glyph, ink)

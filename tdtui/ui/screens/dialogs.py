@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len, set_cell_size
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, Static
 
+from tdtui.drawing.canvas import Canvas
 from tdtui.errors import BadInput
 from tdtui.text import printable
+from tdtui.ui.painting import Painting
 from tdtui.ui.screens.key_screen import Handler, KeyScreen
 
 if TYPE_CHECKING:
@@ -79,9 +81,9 @@ class Picker(Dialog):
         super().__init__(simulator, heading, "↑ ↓ move · enter picks · esc closes")
         self.choices, self.other = choices, other
         self.search = self.field(placeholder=prompt)
-        self.list = OptionList(compact=True)
-        self.list.can_focus = False
+        self.list = Painting(self.draw, simulator.look)
         self.showing: list[Choice] = []
+        self.highlighted = 0
         self._searched: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -91,6 +93,7 @@ class Picker(Dialog):
 
     def on_mount(self) -> None:
         self.narrow()
+        self.on_resize()
 
     def on_input_changed(self) -> None:
         self.narrow()
@@ -104,27 +107,45 @@ class Picker(Dialog):
         self.showing = sorted(found, key=lambda c: not c.name.lower().startswith(typed.lower()))
         if typed and self.other:
             self.showing.append(self.other(typed))
-        names = [self.text(choice.name).plain for choice in self.showing]
-        width = min(44, max(map(cell_len, names), default=0)) + 2
-        self.list.set_options(
-            Content.assemble(set_cell_size(name, width), self.text(choice.detail).stylize("dim"))
-            for name, choice in zip(names, self.showing, strict=True)
-        )
-        self.list.highlighted = 0 if self.showing else None
+        self.highlighted = 0
+        self.list.repaint()
+
+    def on_resize(self) -> None:
+        self.list.styles.height = max(1, min(len(self.choices), self.app.size.height - 6))
+
+    def draw(self, canvas: Canvas) -> None:
+        first = self.highlighted // max(canvas.height, 1) * canvas.height
+        page = self.showing[first : first + canvas.height]
+        names = max((canvas.measure(choice.name) for choice in page), default=0)
+        for y, choice in enumerate(page):
+            line, chosen = canvas.part(0, y, canvas.width, 1), first + y == self.highlighted
+            line.tag(first + y)
+            line.put(0, 0, "▶" * chosen)
+            line.write(2, 0, choice.name)
+            line.write(names + 4, 0, choice.detail, "dim")
+            if chosen:
+                line.tint("cursor")
+        if first + len(page) < len(self.showing):
+            canvas.put(canvas.width - 1, canvas.height - 1, "↓", "key")
+        if not page:
+            canvas.write(2, 0, "nothing matches", "dim")
 
     def move(self, by: int) -> None:
         self.narrow()
-        if self.showing:
-            self.list.highlighted = ((self.list.highlighted or 0) + by) % len(self.showing)
+        self.highlighted = (self.highlighted + by) % max(len(self.showing), 1)
+        self.list.repaint()
 
-    async def on_option_list_option_selected(self) -> None:
-        self.simulator.call_later(self.submit)
+    def on_click(self, event: events.Click) -> None:
+        for index in self.list.canvas.things_at(*event.screen_offset - self.list.region.offset):
+            assert isinstance(index, int)
+            self.highlighted = index
+            self.simulator.call_later(self.submit)
 
     async def submit(self) -> None:
         self.narrow()
-        if self.is_active and self.list.highlighted is not None:
+        if self.is_active and self.showing:
             self.close()
-            await self.attempt(self.showing[self.list.highlighted].then)
+            await self.attempt(self.showing[self.highlighted].then)
 
 
 class Field(NamedTuple):
@@ -157,7 +178,7 @@ class Form(Dialog):
                 with Horizontal(classes="field"):
                     yield Static(self.text(field.label), classes="name")
                     yield self.inputs[name]
-                    if field.meaning:
+                    if any(each.meaning for each in self.fields.values()):
                         yield Static(self.text(field.meaning), classes="meaning")
             yield self.remark
 

@@ -59,7 +59,7 @@ class EditorScreen(Dashboard):
             for digit, (tile, name) in zip("123456789", self.brushes.items(), strict=False)
         )
         return (
-            f"Editing. A number paints the cell, and the mouse paints with the last one: {brushes}"
+            f"Editing. A number paints the cell, and the mouse paints with the last one:\n{brushes}"
         )
 
     def footer(self) -> list[tuple[str, str]]:

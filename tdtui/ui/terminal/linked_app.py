@@ -6,6 +6,7 @@ This module and `driver` are the only ones that use private parts of Textual.
 import asyncio
 import os
 import traceback
+from contextlib import suppress
 from typing import Any
 
 from rich.text import Text
@@ -23,6 +24,9 @@ from tdtui.ui.terminal.link import Link
 class LinkedApp(App[None]):
     def __init__(self, ascii: bool = False, look: Look | None = None) -> None:
         super().__init__()
+        with suppress(OSError):  # or the first frame would go by $COLUMNS and $LINES
+            width, height = os.get_terminal_size(0)
+            self.console.size = width or 80, height or 24
         self.look = look or detect_look(self.console.color_system, ascii)
         self.link = Link(Frames(self.look), self._send)
         self._retry: asyncio.TimerHandle | None = None

@@ -1,0 +1,48 @@
+import pyte
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import App
+from textual.drivers.linux_driver import LinuxDriver
+
+from tdtui.drawing.look import Look
+from tdtui.ui.terminal.driver import PatientDriver
+from tdtui.ui.terminal.frames import Frames
+from tdtui.ui.terminal.linked_app import LinkedApp
+
+STYLES = [None, Style(bold=True), Style(color="red"), Style(bgcolor="blue", reverse=True)]
+PIECES = st.tuples(st.sampled_from(["a", "b ", "→", "日", "      "]), st.sampled_from(STYLES))
+ROWS = st.lists(PIECES, max_size=5).map(
+    lambda pieces: Segment.adjust_line_length([Segment(*piece) for piece in pieces], 30)
+)
+
+
+def shown(data):
+    screen = pyte.Screen(31, 1)
+    pyte.Stream(screen).feed(data)
+    return [screen.buffer[0][x][: 1 if not screen.buffer[0][x].data else None] for x in range(30)]
+
+
+@given(st.lists(ROWS, min_size=1, max_size=4))
+def test_differences_add_up_to_the_last_frame(rows):
+    stepwise, at_once, sent = Frames(Look()), Frames(Look()), ""
+    for frames in (stepwise, at_once):
+        frames.resize(30, 1)
+    for row in rows:
+        stepwise.paint(0, 0, row)
+        sent += stepwise.difference()
+    at_once.paint(0, 0, rows[-1])
+    assert shown(sent) == shown(at_once.difference())
+    assert "".join(cell[0] for cell in shown(sent)) == "".join(piece.text for piece in rows[-1])
+    stepwise.paint(0, 0, rows[-1])
+    assert stepwise.difference() == ""
+
+
+def test_the_private_parts_of_textual_are_where_we_override_them():
+    for ours, theirs, names in [
+        (LinkedApp, App, ["_display", "_fatal_error"]),
+        (PatientDriver, LinuxDriver, ["_get_terminal_size", "_enable_mouse_support"]),
+        (PatientDriver, LinuxDriver, ["_disable_mouse_support", "run_input_thread"]),
+    ]:
+        assert all(name in vars(ours) and name in vars(theirs) for name in names)

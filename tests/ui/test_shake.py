@@ -1,0 +1,54 @@
+"""Random keys, clicks and resizes. TDTUI_SHAKE sets how many."""
+
+import asyncio
+import os
+import random
+
+import pytest
+from helpers import assert_same_state
+from simulator import simulator
+from textual import events
+from textual.geometry import Size
+
+from tdtui.drawing.look import Look
+from tdtui.session import save_format, store
+from tdtui.ui.screens.dialogs import Dialog
+
+EVENTS = int(os.environ.get("TDTUI_SHAKE", 600))
+KEYS = [*"nnnneebbB+-aAswEmcvvtLfSoT?ugrR1234567890hjkl#", "space", "space", "enter", "tab"]
+KEYS += ["up", "down", "left", "right", "escape", "escape", "ctrl+p"]
+TYPED = [*"0123.-ae[é日", "backspace", "tab", "up", *["down"] * 6, *["enter"] * 5, *["escape"] * 2]
+SIZES = [(60, 16), (61, 17), (80, 24), (80, 24), (79, 23), (100, 30), (160, 48), (200, 60), (9, 3)]
+LOOKS = [Look(), Look(ascii=True, colours=0), Look(colours=16), Look()]
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_no_crash_no_hang_and_no_lost_run(seed):
+    draw = random.Random(seed + EVENTS)
+    async with simulator(look=LOOKS[seed]) as user:
+        app = user.app
+        app.exit = lambda *_, **__: None  # the palette can quit, and we want to go on
+        for _ in range(EVENTS // 4):
+            luck = draw.random()
+            if luck < 0.04:
+                size = Size(*draw.choice(SIZES))
+                app.post_message(events.Resize(size, size))
+            elif luck < 0.08:
+                x, y = (draw.randrange(side) for side in app.screen.size)
+                app.post_message(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
+            elif luck < 0.1:
+                for key in ["escape", "w", *["down"] * draw.randrange(12), "enter"]:
+                    await user.send(key)
+            else:
+                await user.send(draw.choice(TYPED if isinstance(app.screen, Dialog) else KEYS))
+            await asyncio.sleep(0.004)
+            assert app.is_running
+        user.player.stop_job_or(lambda _: None)
+        await asyncio.sleep(0.6)
+        user.player.pause_and(lambda session: session.switch("sarsa"))
+        user.player.pause_and(lambda session: session.go_to(session.step + 1))
+        await user.settle()
+    resumed = save_format.read(store.find_save(""), user.run.world)
+    assert resumed.step == user.session.step
+    if resumed.timeline.replayable:
+        assert_same_state(resumed.run.captured(), user.run.captured())
