@@ -45,10 +45,23 @@ def _dispatch(argv: list[str]) -> int:
     return command.run(command.parser().parse(argv)) or 0
 
 
+def _spare_the_libraries() -> None:
+    """Searching Numba's objects for garbage would stall the screen for a tenth of a second."""
+    modules = 0
+
+    def freeze_after_imports(*_: object) -> None:
+        nonlocal modules
+        if len(sys.modules) > modules:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(freeze_after_imports)
+
+
 def run() -> NoReturn:
     """The installed command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and we have no use
-    gc.set_threshold(100_000, 20, 100)  # importing makes many objects and no garbage
+    _spare_the_libraries()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -8,6 +8,7 @@ import hashlib
 import struct
 from collections.abc import Iterator
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from pickle import UnpicklingError
 from threading import Lock
@@ -39,6 +40,14 @@ class Kernel:
             if field.final and field.kind is not np.ndarray
         }
         self._frame = struct.Struct("=" + "".join(SLOTS[field.kind] for *_, field in leaves(root)))
+        self._values = attrgetter(*(path for path, _, _ in leaves(root)))
+        self._results = []  # for each number that can change: its object, its name and its slot
+        slot = 0
+        for path, _, field in leaves(root):
+            if field.kind is not np.ndarray and not field.final:
+                owner = path.rpartition(".")[0]
+                self._results.append((attrgetter(owner) if owner else None, field.name, slot))
+            slot += 2 if field.kind is np.ndarray else 1
         with _lock:
             layout = type_of(root, root.checks_indices), constants
             key = hashlib.sha256(f"{_source_digest()}{layout}".encode()).hexdigest()[:24]
@@ -47,20 +56,14 @@ class Kernel:
 
     def __call__(self, root: Compilable, steps: int) -> None:
         values: list[Any] = []
-        scalars = []
-        for _, owner, field in leaves(root):
-            value = getattr(owner, field.name)
-            if field.kind is np.ndarray:
-                values += value.ctypes.data, len(value)
-            else:
-                scalars.append((owner, field.name, len(values)))
-                values.append(value)
+        for value in self._values(root):
+            values += (value.ctypes.data, len(value)) if type(value) is np.ndarray else (value,)
         frame = np.empty(len(values), np.int64)
         self._frame.pack_into(frame.data, 0, *values)
         self._function(frame.ctypes.data, steps)
         results = self._frame.unpack(frame.data)
-        for owner, name, slot in scalars:
-            setattr(owner, name, results[slot])
+        for owner, name, slot in self._results:
+            setattr(owner(root) if owner else root, name, results[slot])
 
 
 @cache

@@ -2,11 +2,12 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from tdtui.drawing.look import Look, plain
 from tdtui.text import printable
@@ -46,7 +47,7 @@ class Canvas:
         """Symbols of one cell each. With no ink, they take the one that is there."""
         if self.look.ascii and not glyphs.isascii():
             glyphs = "".join(map(plain, glyphs))
-        self._set(x, y, list(glyphs), ink)
+        self._set(x, y, glyphs, ink)
 
     def overlay(self, x: int, y: int, glyph: str, ink: str) -> None:
         """A mark that keeps the background that is there."""
@@ -113,14 +114,13 @@ class Canvas:
         return len(self._cells(text))
 
     def rows(self) -> Iterator[list[Segment]]:
-        for chars, inks in zip(self.chars, self.inks, strict=True):
-            yield self.segments(chars, inks)
+        return map(self.row, range(self.height))
 
-    def segments(self, chars: list[str], inks: list[str]) -> list[Segment]:
-        segments, x = [], 0
-        for ink, run in groupby(inks):
+    def row(self, y: int, paper: Style | None = None) -> list[Segment]:
+        chars, segments, x = self.chars[y], [], 0
+        for ink, run in groupby(self.inks[y]):
             stop = x + len(list(run))
-            segments.append(Segment("".join(chars[x:stop]), self.look.style(ink)))
+            segments.append(Segment("".join(chars[x:stop]), self.look.style(ink, paper)))
             x = stop
         return segments
 
@@ -129,18 +129,19 @@ class Canvas:
 
     def _cells(self, text: str) -> list[str]:
         text = self.look.spell(printable(text))
-        if text.isascii() or cell_len(text) == len(text) == sum(map(bool, map(cell_len, text))):
+        if text.isascii():
             return list(text)
         cells: list[str] = []
         for char in unicodedata.normalize("NFC", text):
             cells += [char, ""][: cell_len(char)]  # a wide character takes two cells
         return cells
 
-    def _set(self, x: int, y: int, cells: list[str], ink: str | None) -> None:
+    def _set(self, x: int, y: int, cells: Sequence[str], ink: str | None) -> None:
         if not 0 <= y < self.height or x >= self.width:
             return
-        cells = cells[max(0, -x) : self.width - x]
-        start = self.left + max(x, 0)
-        self.chars[self.top + y][start : start + len(cells)] = cells
+        if x < 0 or x + len(cells) > self.width:
+            cells, x = cells[max(0, -x) : self.width - x], max(0, x)
+        span, y = slice(self.left + x, self.left + x + len(cells)), self.top + y
+        self.chars[y][span] = cells
         if ink is not None:
-            self.inks[self.top + y][start : start + len(cells)] = [ink] * len(cells)
+            self.inks[y][span] = [ink] * len(cells)

@@ -33,5 +33,7 @@ def arrows(actions: Sequence[str], room: int) -> str:
     """Tied actions side by side, or + where there are too many for the room."""
     if len(actions) > room:
         return "+"
+    if len(actions) == 1:
+        return arrow(actions[0])
     order = list(ARROWS)
     return "".join(map(arrow, sorted(actions, key=lambda a: order.index(a) if a in order else 9)))

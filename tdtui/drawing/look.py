@@ -78,9 +78,9 @@ class Look:
     ascii: bool = False
     colours: int = 256  # or 16, or 0
 
-    def style(self, inks: str) -> Style:
+    def style(self, inks: str, paper: Style | None = None) -> Style:
         """The style for ink names with spaces between, the later ones on top."""
-        return _style(inks, (256, 16, 0).index(self.colours))
+        return _style(inks, (256, 16, 0).index(self.colours), paper)
 
     def spell(self, text: str) -> str:
         """Prose for this terminal. In ASCII it grows, since α becomes alpha."""
@@ -115,5 +115,7 @@ def plain(char: str) -> str:
 
 
 @cache
-def _style(inks: str, form: int) -> Style:
-    return Style.combine([Style.null(), *(Style.parse(INKS[ink][form]) for ink in inks.split())])
+def _style(inks: str, form: int, paper: Style | None) -> Style:
+    return Style.combine(
+        [paper or Style.null(), *(Style.parse(INKS[ink][form]) for ink in inks.split())]
+    )

@@ -1,6 +1,6 @@
 """What has been learned about the states in view. Its size follows the screen, not the world."""
 
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,16 +13,11 @@ from tdtui.worlds.world import World
 WHOLE = 1000  # a world with no more states than this is copied whole
 
 
-class Cell(NamedTuple):
-    value: float
-    q: list[float]
-    chances: list[float]
-    favoured: list[int]  # the best actions or, for a fixed policy, the likeliest
-    visits: int
-
-
 class Cells:
-    def __init__(self, world: World, states: Ints, source: Watched | Sweeps) -> None:
+    def __init__(self, source: Watched | Sweeps, focus: int, reach: tuple[int, int]) -> None:
+        world = source.world
+        self.rows, self.columns = _window(world, focus, reach)
+        states = _states(world, focus, self.rows, self.columns)
         counts = world.first[states + 1] - world.first[states]
         first = offsets(counts)
         pairs = np.repeat(world.first[states] - first[:-1], counts) + np.arange(first[-1])
@@ -30,18 +25,19 @@ class Cells:
         if isinstance(source, Sweeps):
             self.q, self.pi, self.values = source.q[pairs], source.pi[pairs], source.v[states]
             self.visits: Ints = source.changed[states].astype(int)
-            self._ranks = self.pi
+            ranks = self.pi
         else:
             agent = source.agent
             self.q, self.visits = agent.Q.values[pairs], source.visits[states]
             self.tables = {name: table[pairs] for name, table in agent.tables().items()}
             if agent.predicts:
                 self.values = agent.V[states]
-                self.pi = self._ranks = agent.policy.values[pairs]
+                self.pi = ranks = agent.policy.values[pairs]
             else:
                 self.values = per_row(np.maximum, self.q, first)
-                self.pi, self._ranks = chances(self.q, first, agent.epsilon), self.q
+                self.pi, ranks = chances(self.q, first, agent.epsilon), self.q
         self.states, self._first = states, first
+        self._favoured = (ranks == per_row(np.maximum, ranks, first).repeat(counts)).tobytes()
 
     def untouched(self) -> set[int]:
         """States never visited, whose actions are all still tied."""
@@ -49,25 +45,47 @@ class Cells:
         return set(self.states[(self.visits == 0) & (spread == 0)].tolist())
 
     def row(self, state: int) -> slice:
-        index = self.states.searchsorted(state)
-        return slice(self._first[index], self._first[index + 1])
+        return self._slices[state]
 
-    def __getitem__(self, state: int) -> Cell:
-        index, row = self.states.searchsorted(state), self.row(state)
-        ranks = self._ranks[row].tolist()
-        top = max(ranks, default=0)
-        favoured = [action for action, rank in enumerate(ranks) if rank == top]
-        q, pi = self.q[row].tolist(), self.pi[row].tolist()
-        return Cell(float(self.values[index]), q, pi, favoured, int(self.visits[index]))
+    def favoured(self, state: int) -> list[int]:
+        """The best actions or, for a fixed policy, the likeliest."""
+        return _places(self._favoured[self._slices[state]])
+
+    def value(self, state: int) -> float:
+        return float(self.values[self.states.searchsorted(state)])
+
+    @cached_property
+    def _slices(self) -> dict[int, slice]:
+        first = self._first.tolist()
+        return dict(zip(self.states.tolist(), map(slice, first, first[1:]), strict=True))
 
 
-def near(world: World, focus: int, reach: tuple[int, int]) -> Ints:
-    board, (rows, columns) = world.board, reach
-    if world.states <= WHOLE:
-        return np.arange(world.states)
-    if board is None:
-        return np.arange(max(0, focus - rows), min(world.states, focus + rows + 1))
-    row, column = board.place(focus)
-    down = np.arange(max(0, row - rows), min(board.height, row + rows + 1))
-    across = np.arange(max(0, column - columns), min(board.width, column + columns + 1))
-    return ((down[:, None] * board.width + across) * board.depth + focus % board.depth).ravel()
+@lru_cache(maxsize=1024)
+def _places(flags: bytes) -> list[int]:
+    return [place for place, flag in enumerate(flags) if flag]
+
+
+def _window(world: World, focus: int, reach: tuple[int, int]) -> tuple[range, range]:
+    """The rows and columns near the focus. With no map, each state is a row."""
+    board = world.board
+    size, place = (
+        ((board.height, board.width), board.place(focus))
+        if board
+        else ((world.states, 1), (focus, 0))
+    )
+    whole = world.states <= WHOLE
+    rows, columns = (
+        range(total)
+        if whole or total <= 2 * near
+        else range(total)[max(0, at - near) : at + near + 1]
+        for total, at, near in zip(size, place, reach, strict=True)
+    )
+    return rows, columns
+
+
+def _states(world: World, focus: int, rows: range, columns: range) -> Ints:
+    board = world.board
+    if board is None or world.states <= WHOLE:
+        return np.arange(world.states) if board else np.array(rows)
+    cells = np.array(rows)[:, None] * board.width + np.array(columns)
+    return np.ravel(cells * board.depth + focus % board.depth)

@@ -6,7 +6,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Lock
+from threading import Event, Lock
 from time import monotonic
 from typing import Literal, NamedTuple, Protocol
 
@@ -21,6 +21,7 @@ Command = Callable[[Session], Job | Session | None]  # may give long work, or an
 
 FRAME = 1 / 30
 BUSY_FRAME = 1 / 15
+COURTESY = 0.025  # seconds for which learning leaves the processor to the answer to a key
 PATIENCE = 0.15  # seconds after which a job is long: it is shown, and worth compiling for
 TYPED_AHEAD = 0.5  # seconds into a job until which a command is meant to follow it
 INTERPRETED_SPEED = 2000  # steps a second that need no compiler
@@ -49,7 +50,10 @@ class Player:
         self._job_began = 0.0
         self._messages: deque[str] = deque()
         self._lock = Lock()  # on the session
-        self._wake = asyncio.Event()
+        self._wake = Event()  # the worker
+        self._news = asyncio.Event()  # the loop
+        self._frames: deque[tuple[Snapshot, int | None]] = deque(maxlen=1)  # with orders answered
+        self._asked = self._taken = 0  # orders
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
         self._stale = True  # the screen is behind
@@ -91,6 +95,7 @@ class Player:
 
     def _order(self, order: Order) -> None:
         self._orders.append(order)
+        self._asked += 1
         self.idle.clear()
         self._wake.set()
 
@@ -106,13 +111,17 @@ class Player:
         self._nudge()
 
     def _nudge(self) -> None:
+        self._on_the_loop(self.look)
+
+    def _on_the_loop(self, call: Callable[[], None]) -> None:
         if self._loop:
             with suppress(RuntimeError):  # the loop has closed
-                self._loop.call_soon_threadsafe(self.look)
+                self._loop.call_soon_threadsafe(call)
 
     def close(self) -> bool:
         """Stop and save. Returns whether there is a save to resume."""
         self._closed = True
+        self._wake.set()
         if self._lock.acquire(timeout=0.7):  # unless a user's own code is stuck in a step
             try:
                 deadline = monotonic() + PATIENCE  # for keys that were typed just before quitting
@@ -127,32 +136,29 @@ class Player:
     # The loop
 
     async def run(self, audience: Audience) -> None:
+        """Hand each frame to the screen, while the steps go on."""
         self._loop = asyncio.get_running_loop()
         self.session.oracle.on_news = self._nudge
-        snapshot, rest = None, 0.0
-        while not self._closed:
-            answered = not (self._orders or self._job or self._urgent)
-            resting = rest > 0 and not self._wake.is_set()
-            if not resting:
-                self._wake.clear()
-                working = in_background(lambda: self._work(audience))
+        working = asyncio.wrap_future(in_background(lambda: self._work(audience)))
+        working.add_done_callback(lambda _: self._news.set())
+        while not working.done():
+            await self._news.wait()
+            self._news.clear()
             while self._messages:
                 audience.tell(self._messages.popleft())
-            if snapshot:
-                audience.show(snapshot)  # while the next steps are being taken
-            if answered:
-                self.idle.set()
-            if resting:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), None if rest == math.inf else rest)
-                snapshot, rest = None, 0.0
-            else:
-                snapshot, rest = await asyncio.wrap_future(working)
+            if self._frames:
+                snapshot, answered = self._frames.pop()
+                audience.show(snapshot)
+                if answered == self._asked:
+                    self.idle.set()
+        working.result()
 
-    def _work(self, audience: Audience) -> tuple[Snapshot | None, float]:
-        """Work until there is a frame or nothing to do. Returns the frame, and how long to rest."""
-        while not self._closed:
+    def _work(self, audience: Audience) -> None:
+        while True:
+            self._wake.clear()
             with self._lock:
+                if self._closed:
+                    return
                 try:
                     rest = self._one_thing()
                 except BadInput as error:
@@ -160,17 +166,27 @@ class Player:
                     self._stale = self._urgent = True
                     self._messages.append(str(error))
                 self.keeper.save_if_due()
-                due = self._shown + (FRAME if rest else BUSY_FRAME) - monotonic()
-                quick_job = self._job is not None and not self.busy  # which shows only its end
-                wanted = (due <= 0 and audience.keeping_up()) or (self._urgent and not self._orders)
-                snapshot = None
-                if self._stale and wanted and not quick_job:
-                    self._stale, self._urgent, self._shown = False, False, monotonic()
-                    snapshot = take_snapshot(self.session, audience.reach())
-                if snapshot or rest > 0:
-                    frame = max(due, 0.01) if self._stale else math.inf
-                    return snapshot, min(rest, self.keeper.wait, frame)
-        return None, 0.0
+                urgent = self._urgent
+                rest = min(rest, self._offer_frame(audience, FRAME if rest else BUSY_FRAME))
+                rest = min(rest, self.keeper.wait)
+            if urgent and not self._urgent:
+                rest = max(rest, COURTESY)
+            self._wake.wait(None if rest == math.inf else rest)
+
+    def _offer_frame(self, audience: Audience, period: float) -> float:
+        """Returns how long it is until it is worth trying again."""
+        if not self._stale or (self._job and not self.busy):  # a quick job shows only its end
+            return math.inf
+        due = self._shown + period - monotonic()
+        overdue = due <= (-period if self._orders else 0)  # an order's own frame is coming
+        in_turn = overdue and not self._frames and audience.keeping_up()
+        if not (in_turn or (self._urgent and not self._orders)):
+            return max(due, 0.01)
+        answered = None if self._job else self._taken
+        self._stale, self._urgent, self._shown = False, False, monotonic()
+        self._frames.append((take_snapshot(self.session, audience.reach()), answered))
+        self._on_the_loop(self._news.set)
+        return math.inf
 
     def _one_thing(self) -> float:
         """Do the next small piece of work. Returns how long it is until there will be more."""
@@ -189,17 +205,20 @@ class Player:
 
     def _next_order(self) -> Order | None:
         if self._job is None:
-            return self._orders.popleft() if self._orders else None
-        for order in self._orders.copy() if self.busy else ():
-            if order.during_a_job != "waits":
-                self._orders.remove(order)
-                if order.during_a_job != "slips in":
-                    self._job = None
-                    while self._orders and self._orders[0].during_a_job == "waits":
-                        self._orders.popleft()  # they were meant to follow the job
-                stopped = order.during_a_job == "only stops it"
-                return order._replace(command=lambda _: None) if stopped else order
-        return None
+            return self._take(self._orders[0]) if self._orders else None
+        orders = list(self._orders.copy()) if self.busy else []
+        order = next((order for order in orders if order.during_a_job != "waits"), None)
+        if order is None or order.during_a_job == "slips in":
+            return order and self._take(order)
+        self._job = None
+        for earlier in orders[: orders.index(order) + 1]:  # they were meant to follow the job
+            self._take(earlier)
+        return order if order.during_a_job == "replaces it" else Order(lambda _: None, "waits")
+
+    def _take(self, order: Order) -> Order:
+        self._orders.remove(order)
+        self._taken += 1
+        return order
 
     def _begin(self, result: Job | Session | None) -> None:
         if isinstance(result, Session):

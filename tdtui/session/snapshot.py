@@ -11,7 +11,7 @@ from tdtui.learning.agent import Agent
 from tdtui.learning.environment import NONE
 from tdtui.learning.paths import Path, follow, greedy_path
 from tdtui.session import samples
-from tdtui.session.cells import Cells, near
+from tdtui.session.cells import Cells
 from tdtui.session.events import Edit, Tune
 from tdtui.session.explanation import Explanation, explain
 from tdtui.session.guide import scenes
@@ -127,7 +127,7 @@ def _lane(session: Session, lane: int, reach: tuple[int, int]) -> Lane:
         method=type(agent),
         settings=run.settings.changed({"epsilon": agent.epsilon}),
         focus=focus,
-        cells=Cells(world, near(world, focus, reach), run),
+        cells=Cells(run, focus, reach),
         path=path,
         errors=latest(run.errors, run.steps),
         truth=truth,
@@ -163,7 +163,7 @@ def _sweeps_lane(session: Session, sweeps: Sweeps, reach: tuple[int, int]) -> La
         method=type(sweeps),
         settings=session.run.settings,
         focus=focus,
-        cells=Cells(world, near(world, focus, reach), sweeps),
+        cells=Cells(sweeps, focus, reach),
         path=greedy_path(world, sweeps.pi),
         errors=np.array(sweeps.largest_changes),
         truth=truth,

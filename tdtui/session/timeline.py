@@ -29,7 +29,7 @@ from tdtui.settings import Settings
 from tdtui.worlds.catalog import rebuild
 from tdtui.worlds.world import Source, World
 
-BURST = 0.006  # seconds of learning between looks at the keyboard
+BURST = 0.004  # seconds of learning between looks at the keyboard
 SPACING = 0.02  # seconds of learning between checkpoints
 STEP = attrgetter("step")
 Change = Tune | Edit
@@ -161,7 +161,7 @@ class Timeline:
         """There is much to do: have the learners compiled, and let the compiler work meanwhile."""
         kernels = [self.engine(run).compile() for run in self.runs]
         if not all(kernel.done() for kernel in kernels):
-            sleep(2 * BURST)
+            sleep(3 * BURST)
 
     # Going anywhere
 

@@ -1,5 +1,7 @@
 """The application: it connects the player to whichever screen is in front."""
 
+from time import monotonic
+
 from textual import events
 from textual.binding import Binding
 
@@ -13,6 +15,8 @@ from tdtui.ui.screens.dashboard import Dashboard
 from tdtui.ui.screens.key_screen import KeyScreen
 from tdtui.ui.screens.main import MainScreen
 from tdtui.ui.terminal.linked_app import LinkedApp
+
+RESTS = 6  # times as long as a frame took to draw, until the next: so a key seldom finds us busy
 
 
 class Simulator(LinkedApp):
@@ -31,6 +35,7 @@ class Simulator(LinkedApp):
         self.keys = keymap(config.keys)
         self.theme = THEMES[config.theme]
         self.animation_level = "none"
+        self._rested = 0.0
         self.notice = ""  # shown until the next key
         self.snapshot = take_snapshot(player.session, self.reach(), solving=False)
 
@@ -53,8 +58,9 @@ class Simulator(LinkedApp):
     # What the player asks of its audience
 
     def show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        started, self.snapshot = monotonic(), snapshot
         self.repaint()
+        self._rested = started + RESTS * (monotonic() - started)
 
     def tell(self, message: str) -> None:
         message = printable(message)
@@ -64,11 +70,11 @@ class Simulator(LinkedApp):
         self.repaint()
 
     def keeping_up(self) -> bool:
-        return self.link.keeping_up()
+        return self.link.keeping_up() and monotonic() > self._rested
 
     def reach(self) -> tuple[int, int]:
         width, height = self.size
-        return height, width // 2
+        return max(4, height - 8), max(4, width // 4)  # of cells at their smallest
 
     def repaint(self) -> None:
         if self.screen_stack and isinstance(self.screen, Dashboard):

@@ -7,37 +7,34 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.look import Look
+from tdtui.ui.terminal.linked_app import LinkedApp
 
 
 class Painting(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, draw: Callable[[Canvas], None], look: Look) -> None:
+    def __init__(self, draw: Callable[[Canvas], None], app: LinkedApp) -> None:
         super().__init__()
-        self.draw = draw
-        self.canvas = Canvas(0, 0, look)
+        self.draw, self._linked = draw, app
+        self.canvas = Canvas(0, 0, app.look)
 
     def repaint(self) -> None:
-        """Draw anew, and refresh only the rows that came out differently."""
-        old, new = self.canvas, self._drawn()
-        if (old.width, old.height) != (new.width, new.height):
-            self.refresh()
-            return
-        changed = [
-            Region(0, y, new.width, 1)
+        """Draw anew, and send on only the rows that came out differently."""
+        old, new, paper = self.canvas, self._drawn(), self.rich_style
+        rows = {
+            y: new.row(y, paper)
             for y in range(new.height)
-            if old.chars[y] != new.chars[y] or old.inks[y] != new.inks[y]
-        ]
-        if changed:
-            self.refresh(*changed)
+            if old.chars[y : y + 1] != [new.chars[y]] or old.inks[y] != new.inks[y]
+        }
+        if rows and not self._linked.send_rows(self, rows):
+            self.refresh(*(Region(0, y, new.width, 1) for y in rows))
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
         if (self.canvas.width, self.canvas.height) != self.size:
             self._drawn()
-        canvas = self.canvas
-        segments = canvas.segments(canvas.chars[y], canvas.inks[y])
-        return Strip(segments, canvas.width).apply_style(self.rich_style)
+        canvas, paper = self.canvas, self.rich_style
+        strips = (Strip(canvas.row(y, paper), canvas.width) for y in crop.line_range)
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def _drawn(self) -> Canvas:
         self.canvas = Canvas(*self.size, self.canvas.look)

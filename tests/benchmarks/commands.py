@@ -1,4 +1,4 @@
-"""The whole wait from Enter to the answer: the first time, with nothing compiled, and the second."""
+"""The whole wait from Enter to the answer: with nothing compiled, and then a second time."""
 
 import os
 import random

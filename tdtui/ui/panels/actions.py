@@ -17,17 +17,20 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
     if not lane.world.live[state]:
         inside.paragraph(0, "The agent never acts here, so it is worth 0.", "dim")
         return
-    cell, row = lane.cells[state], lane.cells.row(state)
+    row = lane.cells.row(state)
+    q, chances = lane.cells.q[row].tolist(), lane.cells.pi[row].tolist()
     answer = lane.truth.answer if lane.truth else None
     columns = {name: table[row].tolist() for name, table in lane.cells.tables.items()}
     if lane.sweep:
-        columns = {"q": cell.q}
+        columns = {"q": q}
     if lane.predicts:
         exact = f"  exact {fit(answer.v[state], 6)}" if answer else ""
-        inside.line(0, 0, ("V = ", "dim"), (fit(cell.value, 7, 3), "bold"), (exact, "dim"))
+        inside.line(
+            0, 0, ("V = ", "dim"), (fit(lane.cells.value(state), 7, 3), "bold"), (exact, "dim")
+        )
         inside = inside.part(0, 1, inside.width, inside.height - 1)
     elif answer:
-        columns = {"Q": cell.q} if inside.width < 34 else columns
+        columns = {"Q": q} if inside.width < 34 else columns
         columns["exact"] = answer.q[lane.world.row(state)].tolist()
         if lane.truth and lane.truth.aim and inside.width >= 34:
             columns["ε-best"] = lane.truth.aim.q[lane.world.row(state)].tolist()
@@ -41,7 +44,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
     widest = max(map(inside.measure, labels.values()), default=0)
     label_width = max(1, min(inside.width - numbers - 1, widest))
     bar = inside.width - numbers - label_width - 2
-    low, high = min(cell.q), max(cell.q)
+    low, high = min(q), max(q)
     for y, action in enumerate(shown):
         ink = "bold" if action == chosen else ""
         inside.put(0, y, "▶" if action == chosen else " ", "note")
@@ -54,11 +57,11 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
             inside.put(x, y, f"{fit(values[action], 6):>7}", ink if name[0] in "Qq" else "dim")
             x += 7
         if bar >= 2:
-            length = round(cell.chances[action] * bar)
+            length = round(chances[action] * bar)
             if not lane.predicts:
-                length = level(cell.q[action], low, high, bar + 1)
+                length = level(q[action], low, high, bar + 1)
             inside.put(x + 1, y, "━" * length, "good")
-        inside.right(y, _percent(cell.chances[action]), ink)
+        inside.right(y, _percent(chances[action]), ink)
 
     bottom = canvas.height - 1
     if len(shown) < len(names):

@@ -13,6 +13,8 @@ from tdtui.drawing.numbers import brief, count, fit, robust_range
 from tdtui.session.session import Session
 from tdtui.session.snapshot import Lane
 
+HEAT_INKS = [f"heat{level}" for level in range(len(HEAT))]
+
 
 class Layer(NamedTuple):
     title: str
@@ -80,7 +82,9 @@ class Heat:
 
     def ink(self, state: int) -> str:
         return (
-            "dim" if state in self.cold else f"heat{round(self._shares[state] * (len(HEAT) - 1))}"
+            "dim"
+            if state in self.cold
+            else HEAT_INKS[int(self._shares[state] * (len(HEAT) - 1) + 0.5)]
         )
 
     def shade(self, state: int) -> str:

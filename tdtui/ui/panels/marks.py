@@ -1,20 +1,16 @@
 """What is drawn over the cells: paths, the agent, and what the last step did."""
 
-from typing import TYPE_CHECKING
-
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.glyphs import arrow
 from tdtui.session.snapshot import Lane
 from tdtui.ui.panels.layers import Heat
+from tdtui.ui.panels.sheet import Sheet
 from tdtui.worlds.world import GOAL, GUST, LULL, SLIPPED
-
-if TYPE_CHECKING:
-    from tdtui.ui.panels.board import Sheet
 
 REACH = "░▒▓█"
 
 
-def draw_marks(sheet: "Sheet", heat: Heat, cursor: int | None) -> None:
+def draw_marks(sheet: Sheet, heat: Heat, cursor: int | None) -> None:
     lane, last = sheet.lane, sheet.height - 1
     two_lines = heat.name == "policy" and sheet.height > 1 and sheet.width > 3 and not sheet.roomy
     middle = (sheet.height - 1 - two_lines) // 2
@@ -84,10 +80,10 @@ def differs(lane: Lane, state: int) -> bool:
     """Does the greedy policy favour an action here that is not among the best?"""
     assert lane.truth and lane.truth.answer
     best = lane.truth.answer.best[lane.world.row(state)]
-    return bool(lane.world.live[state]) and not best[lane.cells[state].favoured].all()
+    return bool(lane.world.live[state]) and not best[lane.cells.favoured(state)].all()
 
 
-def _draw_truth(sheet: "Sheet", heat: Heat) -> None:
+def _draw_truth(sheet: Sheet, heat: Heat) -> None:
     lane, right = sheet.lane, sheet.width - 1
     best_path = lane.accuracy.best_path.moves if lane.accuracy and lane.accuracy.best_path else {}
     for row in sheet.rows:

@@ -1,6 +1,8 @@
 """Small bar charts."""
 
-import math
+import re
+
+import numpy as np
 
 from tdtui.arrays import Floats
 from tdtui.drawing.canvas import Canvas
@@ -10,30 +12,31 @@ RISING = " ▁▂▃▄▅▆▇█"
 HANGING = " ▔▔▀▀▀▀██"
 
 
-def draw_bars(canvas: Canvas, values: Floats, low: float, high: float, ink: str = "good") -> None:
+def draw_bars(canvas: Canvas, values: Floats, low: float, high: float) -> None:
     """One a column, from the bottom. A value below the scale gets a mark, and no bar."""
-    for x, value in enumerate(values.tolist()):
-        eighths = 1 + level(value, low, high, 8 * canvas.height)
-        if value < low:
-            canvas.put(x, canvas.height - 1, "▼", "bad")
-        elif math.isfinite(value):
-            _column(canvas, x, eighths, RISING, ink)
+    heights = [
+        1 + level(value, low, high, 8 * canvas.height) if value >= low else 0
+        for value in values.tolist()
+    ]
+    _draw_columns(canvas, heights, RISING, "good")
+    for x in np.flatnonzero(values < low).tolist():
+        canvas.put(x, canvas.height - 1, "▼", "bad")
 
 
 def draw_signed(canvas: Canvas, values: Floats, largest: float) -> None:
     """Positive values rise from the middle, and negative ones hang from it."""
     half = canvas.height // 2
-    above, below = (canvas.part(0, y, canvas.width, half) for y in (0, half))
-    above.put(0, half - 1, "▁" * canvas.width, "frame")
-    for x, value in enumerate(values.tolist()):
-        eighths = level(abs(value), 0, largest, 8 * half + 1)
-        if value > 0:
-            _column(above, x, eighths, RISING, "good")
-        elif value < 0:
-            _column(below, x, eighths, HANGING, "bad")
+    canvas.put(0, half - 1, "▁" * canvas.width, "frame")
+    for sign, top, blocks, ink in ((1, 0, RISING, "good"), (-1, half, HANGING, "bad")):
+        heights = [level(sign * value, 0, largest, 8 * half + 1) for value in values.tolist()]
+        _draw_columns(canvas.part(0, top, canvas.width, half), heights, blocks, ink)
 
 
-def _column(canvas: Canvas, x: int, eighths: int, blocks: str, ink: str) -> None:
-    for step in range(min(canvas.height, math.ceil(eighths / 8))):
+def _draw_columns(canvas: Canvas, eighths: list[int], blocks: str, ink: str) -> None:
+    """What lies between the bars is left as it is."""
+    for step in range(canvas.height):
         y = canvas.height - 1 - step if blocks is RISING else step
-        canvas.put(x, y, blocks[min(8, eighths - 8 * step)], ink)
+        floor = 8 * step
+        line = "".join([" " if h <= floor else blocks[min(8, h - floor)] for h in eighths])
+        for bars in re.finditer(r"\S+", line):
+            canvas.put(bars.start(), y, bars[0], ink)

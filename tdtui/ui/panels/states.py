@@ -90,8 +90,9 @@ def _draw_link(gap: Canvas, world: World, a: int, b: int, below: Canvas) -> None
 
 def _draw_table(canvas: Canvas, lane: Lane, heat: Heat, cursor: int | None) -> None:
     world, marks, room = lane.world, corner_marks(lane), max(1, canvas.height - 1)
-    first = max(0, min(lane.focus // room * room, world.states - room))
-    states = range(first, min(world.states, first + room))
+    known = lane.cells.rows
+    first = max(known.start, min(lane.focus // room * room, known.stop - room))
+    states = range(first, min(known.stop, first + room))
     canvas.part(0, 1, canvas.width, len(states)).tag(
         States(lambda _, y: first + y - canvas.top - 1)
     )
@@ -111,14 +112,15 @@ def _draw_table(canvas: Canvas, lane: Lane, heat: Heat, cursor: int | None) -> N
                 names + 10, y, "never reached" if world.actions[state] else "terminal", "dim"
             )
             continue
-        cell, actions = lane.cells[state], world.actions[state]
+        favoured, actions = lane.cells.favoured(state), world.actions[state]
         canvas.put(names, y, f"{heat.text(state, 7):>7} ", heat.ink(state))
         if heat.name == "q":
-            text = "  ".join(f"{a} {fit(q, 6)}" for a, q in zip(actions[:20], cell.q, strict=False))
-        elif len(cell.favoured) == len(actions) > 1:
+            values = lane.cells.q[lane.cells.row(state)]
+            text = "  ".join(f"{a} {fit(q, 6)}" for a, q in zip(actions[:20], values, strict=False))
+        elif len(favoured) == len(actions) > 1:
             text = "all tied"
         else:
-            text = ", ".join(actions[action] for action in cell.favoured[:20])
+            text = ", ".join(actions[action] for action in favoured[:20])
         judged = lane.truth and lane.truth.answer and not lane.predicts and state not in heat.cold
         if judged and differs(lane, state):
             canvas.put(names + 8, y, "≠", "alarm")

@@ -31,7 +31,7 @@ def draw_truth(canvas: Canvas, lane: Lane) -> None:
         0,
         (f"{lane.world.state_name(state)}: ", ""),
         ("learned ", "dim"),
-        (brief(lane.cells[state].value * lane.world.live[state]), "bold"),
+        (brief(lane.cells.value(state) * lane.world.live[state]), "bold"),
         ("  exact ", "dim"),
         (brief(truth.answer.v[state]), "bold"),
         ("  ε-best " if truth.aim else "", "dim"),

@@ -22,7 +22,7 @@ class Dashboard(KeyScreen):
     def __init__(self, simulator: "Simulator") -> None:
         super().__init__(simulator)
         self.player = simulator.player
-        self.painting = Painting(self.draw, simulator.look)
+        self.painting = Painting(self.draw, simulator)
         self.cameras = [Camera() for _ in range(4)]
 
     def compose(self) -> ComposeResult:

@@ -81,7 +81,7 @@ class Picker(Dialog):
         super().__init__(simulator, heading, "↑ ↓ move · enter picks · esc closes")
         self.choices, self.other = choices, other
         self.search = self.field(placeholder=prompt)
-        self.list = Painting(self.draw, simulator.look)
+        self.list = Painting(self.draw, simulator)
         self.showing: list[Choice] = []
         self.highlighted = 0
         self._searched: str | None = None

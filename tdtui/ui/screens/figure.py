@@ -26,7 +26,7 @@ class FigureScreen(KeyScreen):
     def __init__(self, simulator: "Simulator", kind: type[Figure]) -> None:
         super().__init__(simulator)
         self.kind = kind
-        self.painting = Painting(self.draw, simulator.look)
+        self.painting = Painting(self.draw, simulator)
         self.chart: Chart | None = None
         self.share, self.page = 0.0, 0
         self.cancelled = False

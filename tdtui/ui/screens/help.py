@@ -30,7 +30,7 @@ Line = tuple[str, str]  # a key and its meaning, or no key and a heading
 class HelpScreen(KeyScreen):
     def __init__(self, simulator: "Simulator") -> None:
         super().__init__(simulator)
-        self.painting = Painting(self.draw, simulator.look)
+        self.painting = Painting(self.draw, simulator)
         self.top = 0
 
     def compose(self) -> ComposeResult:

@@ -5,10 +5,12 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from typing import Any
 
 ENDING = ("SIGHUP", "SIGTERM", "SIGINT", "SIGQUIT")
 BORROWED = (*ENDING, "SIGALRM", "SIGTSTP", "SIGCONT", "SIGWINCH")  # the last three by Textual
+SAVING = 30  # seconds for a disk that hangs
 GRACE = 2  # seconds for a tidy exit, which a terminal that takes no output would block for ever
 
 
@@ -17,6 +19,7 @@ def ending_on_signals(save: Callable[[], object], leave: Callable[[], None]) -> 
     """Gives the list of the signals that have come."""
     received: list[int] = []
     before = {name: signal.getsignal(getattr(signal, name)) for name in _known(BORROWED)}
+    arrivals = count()
     restore_modes = _terminal_modes()
 
     def give_up(*_: Any) -> None:
@@ -25,12 +28,13 @@ def ending_on_signals(save: Callable[[], object], leave: Callable[[], None]) -> 
 
     def end(number: int, _: Any) -> None:
         received.append(number)
-        if len(received) > 1:
+        if next(arrivals):  # one step, because a second signal can interrupt this very handler
             return
-        save()
-        if hasattr(signal, "alarm"):
-            signal.signal(signal.SIGALRM, give_up)
-            signal.alarm(GRACE)
+        _alarm(SAVING, give_up)
+        try:
+            save()
+        finally:
+            _alarm(GRACE, give_up)
         try:
             asyncio.get_running_loop().call_soon_threadsafe(leave)
         except RuntimeError:  # the app has not begun, or is over
@@ -41,10 +45,16 @@ def ending_on_signals(save: Callable[[], object], leave: Callable[[], None]) -> 
     try:
         yield received
     finally:
-        if received and hasattr(signal, "alarm"):
-            signal.alarm(0)
+        if received:
+            _alarm(0, give_up)
         for name, handler in before.items():
             signal.signal(getattr(signal, name), handler or signal.SIG_DFL)
+
+
+def _alarm(seconds: int, then: Callable[..., None]) -> None:
+    if hasattr(signal, "alarm"):
+        signal.signal(signal.SIGALRM, then)
+        signal.alarm(seconds)
 
 
 def _known(names: tuple[str, ...]) -> list[str]:

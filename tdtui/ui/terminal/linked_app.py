@@ -9,12 +9,14 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
+from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tdtui.drawing.look import Look, detect_look
 from tdtui.ui.terminal.frames import Frames
@@ -55,6 +57,15 @@ class LinkedApp(App[None]):
                 for x, strip in renderable.chops[y].items():
                     frames.paint(x, y, strip or ())
         return self.flush_link()
+
+    def send_rows(self, widget: Widget, rows: dict[int, list[Segment]]) -> bool:
+        """The short way, for a widget that fills the screen. Returns whether it could be taken."""
+        if self._batch_count or not widget.screen.is_active or widget.size != self.link.frames.size:
+            return False
+        for y, segments in rows.items():
+            self.link.frames.paint(0, y, segments)
+        self.flush_link()
+        return True
 
     def _fatal_error(self) -> None:
         """Textual's own report prints every local variable, which here means whole tables."""
