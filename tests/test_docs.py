@@ -22,13 +22,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def test_the_examples_run_and_the_links_lead_somewhere(page, capsys, monkeypatch):
     monkeypatch.setenv("TERM", "dumb")
     text = page.read_text(encoding="utf-8")
-    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if block.startswith("# config.toml"):
+    for language, file, block in re.findall(r"```(\w+) ?(\S*)\n(.*?)```", text, re.DOTALL):
+        if file == "config.toml":
             config_path().parent.mkdir(parents=True)
             config_path().write_text(block, encoding="utf-8")
             assert read_config().keys
-        elif named := re.match(r"# (\w+\.\w+)\n", block):
-            Path(named[1]).write_text(block[named.end() :], encoding="utf-8")
+        elif file:
+            Path(file).write_text(block, encoding="utf-8")
         elif language == "python":
             exec(block, {})
         for line in re.findall(r"^tdtui([^#>\n]*)", block, re.MULTILINE):
