@@ -13,6 +13,7 @@ from tdtui.worlds.world import check_size
 
 BOOK_EXAMPLE = "A,0,B,0\n" + "B,1\n" * 6 + "B,0\n"  # Example 6.4
 SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
+COMMENT = re.compile(r'^[\s"]*#.*|\s#(\s.*|$)')  # but not a spreadsheet's #N/A
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -25,7 +26,7 @@ def read_episodes(text: str) -> Recording:
     numbers: dict[str, int] = {}
     episodes: list[Episode] = []
     for line_number, whole_line in enumerate(text.splitlines(), start=1):
-        line = re.sub(r'(^"?|[\s,;])#.*', "", whole_line).strip().strip(",;\t ")
+        line = COMMENT.sub("", whole_line).strip().strip(",;\t ")
         if not line.strip(',;\t" ') or line.startswith("sep="):
             continue
         try:

@@ -1,7 +1,8 @@
 """The text of a map, however it was typed or saved, as rows of tiles."""
 
-import csv
 from collections.abc import Collection
+from itertools import takewhile
+from operator import not_
 
 from tdtui.errors import BadInput
 from tdtui.worlds.world import MAX_STATES
@@ -15,16 +16,19 @@ def read_map(text: str, tiles: Collection[str]) -> list[str]:
     blank = "".join(separators) + ' "\r\n\xa0'
     if len(text) - sum(map(text.count, blank)) > MAX_STATES:
         raise BadInput(f"the map has more than {MAX_STATES:,} cells, which is the limit")
+    numbered = enumerate(text.splitlines(), start=1)
+    lines = {
+        n: line for n, line in numbered if line.strip().strip(blank) and not line.startswith("sep=")
+    }
+    table = [_cells(line, separators) for line in lines.values()]
+    margin = min((len(list(takewhile(not_, cells))) for cells in table), default=0)
     rows: list[str] = []
-    for number, line in enumerate(text.splitlines(), start=1):
-        if not line.strip(blank) or line.startswith("sep="):
-            continue
+    for row, (number, cells) in enumerate(zip(lines, table, strict=True), start=1):
         try:
-            rows.append(_tiles(_cells(line.strip(), separators), tiles))
+            rows.append(_tiles(cells[margin:], tiles))
             if len(rows[-1]) != len(rows[0]):
                 raise BadInput(f"it has {len(rows[-1])} cells, but row 1 has {len(rows[0])}")
-        except (BadInput, csv.Error) as error:
-            row = sum(bool(above.strip(blank)) for above in text.splitlines()[:number])
+        except BadInput as error:
             line_number = f" (line {number})" if number != row else ""
             raise BadInput(f"map row {row}{line_number}: {error}") from None
     if not any("S" in row for row in rows):
@@ -33,12 +37,13 @@ def read_map(text: str, tiles: Collection[str]) -> list[str]:
 
 
 def _cells(line: str, separators: list[str]) -> list[str]:
+    """Empty cells on the left are kept, since they place the others."""
     for mark in separators:
-        if mark in line:
-            fields = next(csv.reader([line.strip(mark)], delimiter=mark, skipinitialspace=True))
-            return [field.strip() for field in fields]
+        if mark in line.strip():
+            fields = line.rstrip().rstrip(f'{mark} "').split(mark)
+            return [field.strip().strip('"') for field in fields]
     words = line.split()
-    return words if len(words) > 1 else list(line)
+    return words if len(words) > 1 else list(line.strip())
 
 
 def _tiles(cells: list[str], tiles: Collection[str]) -> str:

@@ -12,6 +12,8 @@ from tdtui.settings import LARGEST
 Reward = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Name = str | int
+KINDS = {"float": "a number", "int": "a whole number", "str": "text", "bool": "true or false"}
+KINDS |= {"array": "a list", "object": "a table"}
 
 
 class Strict(Struct, forbid_unknown_fields=True, omit_defaults=True, frozen=True):
@@ -85,6 +87,8 @@ def validate(data: dict[str, Any], kind: type[File]) -> File:
     elif bound := re.fullmatch(r"Expected `\w+` ([<>])= (.*)", cause):
         side = "most" if bound[1] == "<" else "least"
         cause = f"must be a finite number (not NaN), at {side} {float(bound[2]):g}"
+    elif kinds := re.fullmatch(r"Expected `(\w+).*`, got `(\w+)`", cause):
+        cause = "expected {}, but found {}".format(*(KINDS.get(k, k) for k in kinds.groups()))
     raise BadInput(f"{place}: {cause}" if place else cause)
 
 

@@ -50,6 +50,7 @@ def test_files_as_people_save_them(text):
     [
         ("A,0\n\nB,one", "line 3: expected a reward.*'one'"),
         ("A,0,B", "line 1: the last state, 'B', has no reward"),
+        ("A,0,B,#N/A", "line 1: expected a reward.*#N/A"),
         ("A,nan", "line 1: expected a reward"),
         ("A,1e999", "line 1: the reward 1e999 is beyond"),
         ("A,1,,2", "line 1: a state has no name"),

@@ -102,6 +102,8 @@ MDP = 'start="A"\nterminal=["end"]\ntransitions=[{from="A", action="go", to="end
         ('map = "S..\\n\\n.G"', r"row 2 \(line 3\): it has 2 cells, but row 1 has 3"),
         ('map = "S.X"', "row 1: unknown tile 'X' in column 3"),
         ('map = "S,,G"', "row 1: column 2 is empty"),
+        ('map = "S,,\\n,,G"', "row 2: column 1 is empty"),
+        ('map = "SG"\nslip = "0.1"', "slip: expected a number, but found text"),
         ('map = "S.. .G"', "a cell is one character"),
         ('map = "..G"', "no start"),
         ('map = ""', "the map is empty"),
