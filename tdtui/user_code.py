@@ -1,11 +1,12 @@
 """A function from a learner's own file, which is run as ordinary Python."""
 
 import inspect
+import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
@@ -29,12 +30,12 @@ def load_function(given: str, *usual_names: str) -> Callable[..., Any]:
     match = FILE_AND_NAME.fullmatch(given)
     if match is None:
         raise BadInput(f"{given} is not a .py file")
-    path = Path(match[1]).expanduser()
+    path = Path(os.path.expanduser(match[1]))
     module = _run(path.absolute(), read_text(path))
     names = [match[2]] if match[2] else usual_names
     for name in names:
         function = getattr(module, name, None)
-        if callable(function) and inspect.isfunction(inspect.unwrap(function)):  # decorated or not
+        if inspect.isfunction(_innermost(function)):
             return cast(Callable[..., Any], function)
     wanted = " or ".join(f"`{name}`" for name in names)
     raise BadInput(f"{path} has no function {wanted}; {path}:NAME picks one by another name")
@@ -43,17 +44,34 @@ def load_function(given: str, *usual_names: str) -> Callable[..., Any]:
 def wanted_parameters(function: Callable[..., Any], offered: Sequence[str]) -> list[str]:
     """Which of the `offered` parameters the function lists."""
     wanted = []
-    for name, parameter in inspect.signature(function).parameters.items():
+    for name, parameter in parameters_of(function).items():
         variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
         if name in offered:
             wanted.append(name)
         elif parameter.default is parameter.empty and not variadic:
-            raise BadInput(f"{function.__name__}: {unknown('parameter', name, offered)}")
+            raise BadInput(
+                f"{_innermost(function).__name__}: {unknown('parameter', name, offered)}"
+            )
     return wanted
 
 
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    outer = function if isinstance(function, partial) else _innermost(function)
+    return inspect.signature(outer).parameters
+
+
 def source_file(function: Callable[..., Any]) -> str:
-    return str(inspect.unwrap(function).__code__.co_filename)
+    return str(_innermost(function).__code__.co_filename)
+
+
+def _innermost(function: Any) -> Any:
+    """What lies under `partial` and decorators, even one that forgot `functools.wraps`."""
+    function = inspect.unwrap(function.func if isinstance(function, partial) else function)
+    if inspect.isfunction(function) and function.__code__.co_argcount == 0:
+        for held in inspect.getclosurevars(function).nonlocals.values():
+            if inspect.isfunction(held) and held is not function:
+                return _innermost(held)
+    return function
 
 
 def blame(error: BaseException, filename: str) -> str:

@@ -11,8 +11,6 @@ from tdtui.checker.replay import Situation, Way, agree, closest, ways, ways_of_c
 from tdtui.learning.algorithms import ALGORITHMS
 from tdtui.learning.environment import NONE, Transition
 
-UNKNOWN = "That fits none of the known mistakes."
-
 
 def example(updates: list[Way], right: Theory) -> str:
     """The first of the learner's updates that the right rule could not have made."""
@@ -37,13 +35,18 @@ def first_difference(evidence: Evidence, algo: str) -> str:
         )
         targets = [way.target for way in possible]
         if not any(agree(result, target) for target in targets):
-            return f"{_compared(possible[0].situation, 0, right, result, targets)} {UNKNOWN}"
+            return f"{_compared(possible[0].situation, 0, right, result, targets)} {_unknown(algo)}"
     if evidence.kind != KINDS[algo]:
         return (
             f"What your loop returns is not the kind of table that {ALGORITHMS[algo].title} learns."
         )
     trial = next(trial for trial in evidence.trials if not closest(right, trial, exact=True))
-    return f"{_in_a_trial(trial, right)} {UNKNOWN}"
+    return f"{_in_a_trial(trial, right)} {_unknown(algo)}"
+
+
+def _unknown(algo: str) -> str:
+    formula = ALGORITHMS[algo].target_formula
+    return f"That fits no known mistake. The target: {formula}, or R alone at a terminal."
 
 
 def _in_a_trial(trial: Trial, right: Theory) -> str:
@@ -61,10 +64,13 @@ def _in_a_trial(trial: Trial, right: Theory) -> str:
         if right.rule.predicts
         else "{}[{}][{}]".format(name, *divmod(entry, trial.actions))
     )
-    steps = "; ".join(f"S {t.state}, A {t.action}, {_result(t)}" for t in trial.steps)
+    steps = "; then ".join(
+        f"action {t.action} in state {t.state} leads to state {t.next_state} with {_result(t)}"
+        for t in trial.steps
+    )
     return (
-        f"From zeros, with α {trial.alpha:g}, γ {trial.gamma:g} and ε {trial.epsilon:g}, after "
-        f"({steps}): your {place} is {theirs[table, entry]:.6g}, and the right number is "
+        f"From zeros, with α {trial.alpha:g}, γ {trial.gamma:g} and ε {trial.epsilon:g}: "
+        f"{steps}. Your {place} is {theirs[table, entry]:.6g}, and the right number is "
         f"{ours[table, entry]:.6g}."
     )
 
@@ -93,7 +99,7 @@ def _compared(
 
 def _result(t: Transition) -> str:
     ending = ", terminated" * t.terminated + ", truncated" * t.truncated
-    return f"R {t.reward:g}, S′ {t.next_state}{ending}"
+    return f"R {t.reward:g}{ending}"
 
 
 def _row(row: Floats) -> str:

@@ -8,13 +8,13 @@ import numpy as np
 
 from tdtui.arrays import Floats
 from tdtui.checker.evidence import KINDS
-from tdtui.learning.agent import Agent
+from tdtui.learning.agent import Agent, Update
 from tdtui.learning.algorithms import ALGORITHMS
 from tdtui.learning.algorithms.double_q import DoubleQ
 from tdtui.learning.algorithms.expected_sarsa import ExpectedSarsa
 from tdtui.learning.algorithms.sarsa import Sarsa
 from tdtui.learning.environment import NONE, Transition
-from tdtui.learning.policy import greedy
+from tdtui.learning.policy import chances, greedy
 
 GENERAL = {
     "terminal-bootstrap": (
@@ -88,6 +88,7 @@ class DrawsTwice(Sarsa):
         return super().next_value(state)
 
 
+RIGHT_WEIGHTS = "The right ones: every action gets ε/n, and the best ones share the other 1 − ε."
 Weights = Callable[[Floats, Floats, float, int], Floats | float]  # of q, greedy or not, ε, n
 
 
@@ -102,8 +103,16 @@ def _weighted(why: str, weights: Weights) -> Iterator[Variant]:
                 best /= best.sum() if ties == "shared" else 1
                 return float((weights(q, best, self.epsilon, len(q)) * q).sum())
 
-        right = "Every action gets ε/n, and the best ones share the other 1 − ε."
-        yield Variant("expectation-weights", f"{why} {right}", Misweighted)
+        yield Variant("expectation-weights", f"Your weights: {why} {RIGHT_WEIGHTS}", Misweighted)
+
+
+class WeightsOfThisState(ExpectedSarsa):
+    def learn(self, t: Transition) -> Update:
+        self.pi = chances(self.Q[t.state], np.array([0, self.Q.width]), self.epsilon)
+        return super().learn(t)
+
+    def next_value(self, state: int) -> float:
+        return float(self.pi @ self.Q[state])
 
 
 def _by_value(q: Floats, fallback: float) -> Floats | float:
@@ -111,10 +120,10 @@ def _by_value(q: Floats, fallback: float) -> Floats | float:
 
 
 WRONG_WEIGHTS: list[tuple[str, Weights]] = [
-    ("All actions count equally.", lambda q, g, e, n: 1 / n),
-    ("The values are added with no weights.", lambda q, g, e, n: 1.0),
-    ("Each tied best action gets the whole 1 − ε.", lambda q, g, e, n: g * (1 - e) + e / n),
-    ("The best action lacks its ε/n.", lambda q, g, e, n: g * (1 - e) + (g == 0) * e / n),
+    ("all actions count equally.", lambda q, g, e, n: 1 / n),
+    ("the values are added with no weights.", lambda q, g, e, n: 1.0),
+    ("each tied best action gets the whole 1 − ε.", lambda q, g, e, n: g * (1 - e) + e / n),
+    ("the best action lacks its ε/n.", lambda q, g, e, n: g * (1 - e) + (g == 0) * e / n),
     ("ε goes only to the others.", lambda q, g, e, n: g * (1 - e) + (g == 0) * e / (n - 1)),
     (
         "ε goes only to the others.",
@@ -122,14 +131,14 @@ WRONG_WEIGHTS: list[tuple[str, Weights]] = [
     ),
     ("ε is not divided among the actions.", lambda q, g, e, n: g * (1 - e) + e),
     ("ε is not divided among the actions.", lambda q, g, e, n: g * (1 - e) + (g == 0) * e),
-    ("The exploring actions are left out.", lambda q, g, e, n: g * (1 - e)),
-    ("The exploring actions are left out.", lambda q, g, e, n: g * (1 - e) + (g > 0) * e / n),
-    ("The greedy share is left out.", lambda q, g, e, n: e / n),
-    ("The best action gets 1 and not 1 − ε.", lambda q, g, e, n: g + e / n),
+    ("the exploring actions are left out.", lambda q, g, e, n: g * (1 - e)),
+    ("the exploring actions are left out.", lambda q, g, e, n: g * (1 - e) + (g > 0) * e / n),
+    ("the greedy share is left out.", lambda q, g, e, n: e / n),
+    ("the best action gets 1 and not 1 − ε.", lambda q, g, e, n: g + e / n),
     ("ε and 1 − ε have changed places.", lambda q, g, e, n: g * e + (1 - e) / n),
-    ("The weights are Q/ΣQ, which are not chances.", lambda q, g, e, n: _by_value(q, 0.0)),
-    ("The weights are Q/ΣQ, which are not chances.", lambda q, g, e, n: _by_value(q, 1 / n)),
-    ("The weights are a softmax of Q.", lambda q, g, e, n: np.exp(q) / np.exp(q).sum()),
+    ("they are Q/ΣQ, which are not chances.", lambda q, g, e, n: _by_value(q, 0.0)),
+    ("they are Q/ΣQ, which are not chances.", lambda q, g, e, n: _by_value(q, 1 / n)),
+    ("they are a softmax of Q.", lambda q, g, e, n: np.exp(q) / np.exp(q).sum()),
 ]
 
 
@@ -154,7 +163,14 @@ VARIANTS = {
             DrawsTwice,
         )
     ],
-    "expected-sarsa": [variant for wrong in WRONG_WEIGHTS for variant in _weighted(*wrong)],
+    "expected-sarsa": [
+        *(variant for wrong in WRONG_WEIGHTS for variant in _weighted(*wrong)),
+        Variant(
+            "expectation-weights",
+            "Your weights are the chances of the actions in S. They should be those in S′.",
+            WeightsOfThisState,
+        ),
+    ],
     "double-q": [
         _with_roles("one-table-target", ONE_TABLE, True, True),
         _with_roles("one-table-target", ONE_TABLE, False, False),

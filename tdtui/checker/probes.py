@@ -47,6 +47,7 @@ class Probe(gym.Env[int, int]):
     def __init__(self, script: Script) -> None:
         self.observation_space: gym.Space[Any] = gym.spaces.Discrete(STATES)
         self.action_space: gym.Space[Any] = gym.spaces.Discrete(script.actions)
+        self.spec = gym.envs.registration.EnvSpec("tdtui/Probe-v0", max_episode_steps=100)
         self.steps: list[Transition] = []
         self._episodes = iter(script.episodes)
         self._idle: Episode = IDLE, [Beat(IDLE, (0.0,) * script.actions, terminated=True)]
@@ -63,6 +64,9 @@ class Probe(gym.Env[int, int]):
             self._state, beats = next(self._episodes, self._idle)
             self._beats, self._fresh = list(beats), True
         return self._state, {}
+
+    def render(self) -> None:
+        """There is nothing to see, but a loop may ask."""
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if not self._beats:

@@ -1,6 +1,5 @@
 """Runs the learner's code on the probes, in a process of its own, and writes down what it did."""
 
-import inspect
 import math
 import os
 import signal
@@ -21,6 +20,7 @@ from tdtui.user_code import (
     Crash,
     blame,
     load_function,
+    parameters_of,
     source_file,
     wanted_parameters,
 )
@@ -43,7 +43,7 @@ def observe(given: str, algo: str) -> Evidence:
 
 
 def observe_function(function: Callable[..., Any], algo: str) -> Evidence:
-    is_loop = "env" in inspect.signature(function).parameters or function.__name__ == "train"
+    is_loop = bool({"env", "episodes"} & parameters_of(function).keys())
     parameters = wanted_parameters(function, LOOP_PARAMETERS if is_loop else PARAMETERS)
 
     def call(**offered: Any) -> Any:
@@ -53,7 +53,7 @@ def observe_function(function: Callable[..., Any], algo: str) -> Evidence:
         if not is_loop:
             return _observe_target(call)
         for fewest in (1, 100):  # a loop that reports every `episodes // 100` needs that many
-            with suppress(ZeroDivisionError, IndexError):
+            with suppress(ZeroDivisionError, IndexError, ValueError):
                 return _observe_loop(call, KINDS[algo], fewest)
         return _observe_loop(call, KINDS[algo], 1000)
     except probes.Misuse as misuse:
@@ -131,7 +131,7 @@ def main(given: str, algo: str, report: str) -> None:
         signal.alarm(TIME_LIMIT)
     sys.argv = [given]
     match = FILE_AND_NAME.fullmatch(given)
-    filename = str(Path(match[1] if match else given).expanduser().absolute())
+    filename = str(Path(os.path.expanduser(match[1] if match else given)).absolute())
     sys.path.append(os.path.dirname(filename))
     try:
         evidence = observe(given, algo)

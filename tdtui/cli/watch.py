@@ -3,6 +3,7 @@
 import argparse
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 
 from tdtui.cli.arguments import COMMANDS, Parser, env_args, given_settings, listed
 from tdtui.errors import BadInput
@@ -70,9 +71,9 @@ def _resumed(args: argparse.Namespace, given: dict[str, str]) -> Session:
         raise BadInput(f"the run in {path} is on {session.run.world.name}, not {world.name}")
     if args.race and not rules:
         raise BadInput("a resumed run keeps its learners, so --race cannot apply")
-    if algo:
-        title = None if planner_named(algo) else find_algorithm(algo).title
-        if title != session.run.agent.title:
-            session.switch(planner_named(algo) or find_algorithm(algo).name)
+    used = session.timeline.used
+    named_again = names_a_file(algo) and Path(algo).name in {Path(name).name for name in used}
+    if algo and not named_again:
+        session.switch(planner_named(algo) or find_algorithm(algo).name)
     session.tune(given)
     return session

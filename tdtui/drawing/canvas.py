@@ -50,8 +50,9 @@ class Canvas:
         self._set(x, y, glyphs, ink)
 
     def overlay(self, x: int, y: int, glyph: str, ink: str) -> None:
-        """A mark that keeps the background that is there."""
-        if 0 <= x < self.width and 0 <= y < self.height:
+        """A mark that keeps the background, and gives way to a number."""
+        inside = 0 <= x < self.width and 0 <= y < self.height
+        if inside and self.chars[self.top + y][self.left + x] not in "+-.0123456789":
             self.put(x, y, glyph, f"{self.inks[self.top + y][self.left + x]} {ink}")
 
     def underline(self, y: int) -> None:
@@ -107,7 +108,9 @@ class Canvas:
             self.put(0, y, "│", "frame")
             self.put(self.width - 1, y, "│", "frame")
         top = self.part(2, 0, self.width - 3, 1)
-        top.line(0, 0, (f" {title} " if title else "", "bold"), (f"{note} " if note else "", "dim"))
+        top.line(
+            0, 0, (f" {title} " if title else "", "bold"), (f"· {note} " if note else "", "dim")
+        )
         return self.part(2, 1, self.width - 4, self.height - 2)
 
     def measure(self, text: str) -> int:

@@ -35,11 +35,12 @@ def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
         for index, plot in enumerate(chart.plots, start=1):
             _draw(figure.add_subplot(1, len(chart.plots), index), plot)
         settings = spell_settings(chart.settings)
+        unbroken = ", ".join(each.replace(" ", "\xa0") for each in settings.split(", "))
         has_bands = any(s.ci95 is not None for plot in chart.plots for s in plot.series)
         remarks = "Bands are 95% intervals. " * has_bands
         remarks += f"{chart.truncated:,} episodes were cut short. " * bool(chart.truncated)
         notes = (
-            textwrap.fill(note, int(width * 13)) for note in (chart.notice, remarks + settings)
+            textwrap.fill(note, int(width * 13)) for note in (chart.notice, remarks + unbroken)
         )
         figure.supxlabel("\n".join(notes).strip(), fontsize=9, color="#444444")
         figure.savefig(file, format=kind, dpi=150, metadata={"Description": settings})

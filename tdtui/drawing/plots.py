@@ -1,6 +1,7 @@
 """A plot with axes, in Braille dots or in ASCII."""
 
 from itertools import pairwise
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from tdtui.drawing.numbers import brief, ticks
 from tdtui.experiments.chart import Plot, Series, thinned
 from tdtui.worlds.grid import MOVES
 
-MARKS = "123456789abcdefghijklmnopqrstuvwxyz"  # on the curves, so that colour is not needed
+MARKS = ascii_uppercase  # on the curves, so that colour is not needed
+ASCII_DOTS = "*o+x#%"
 DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 ARROWS = {shift: arrow(move) for move, shift in MOVES.items()}
 
@@ -51,7 +53,7 @@ def draw_plot(canvas: Canvas, plot: Plot, legend: bool = True) -> None:
     for series in plot.series:
         area.band(series, plot.intervals_on_x)
     for index, series in enumerate(plot.series):
-        area.curve(series, ink_of(series, index))
+        area.curve(series, ink_of(series, index), ASCII_DOTS[index % len(ASCII_DOTS)])
     for index, series in enumerate(plot.series if len(plot.series) > 1 else []):
         area.mark(series, index, len(plot.series))
 
@@ -89,7 +91,7 @@ class _Area:
             for column, row in zip(x.round() // 2, y.round() // 4, strict=True):
                 self.canvas.put(int(column), int(row), "·", "frame")
 
-    def curve(self, series: Series, ink: str) -> None:
+    def curve(self, series: Series, ink: str, plain_dot: str) -> None:
         x, y = self.points(series.x, series.y)
         if not len(x):
             return
@@ -99,7 +101,7 @@ class _Area:
         for across, down in zip(xs, ys, strict=True):
             cell = across // 2, down // 4
             self.dots[cell] = self.dots.get(cell, 0) | DOTS[down % 4][across % 2]
-            ascii_dot = "'--."[down % 4] if series.dashed else "*"
+            ascii_dot = "'--."[down % 4] if series.dashed else plain_dot
             dot = ascii_dot if self.canvas.look.ascii else chr(0x2800 + self.dots[cell])
             self.canvas.put(*cell, dot, ink)
 

@@ -60,6 +60,8 @@ def learning_curves(results: Sequence[Result]) -> Chart:
         series = [curve(*each, measure) for each in zip(labels(results), results, strict=True)]
         y_label = MEASURE_LABELS.get(measure, f"share of runs that go {measure}")
         y_range = _without_outliers(series) if measure in ("return", "length") else None
+        if y_range and any(s.y.min() < y_range[0] or s.y.max() > y_range[1] for s in series):
+            y_label += " (outliers cut off)"
         plots.append(Plot(measure, "episode", y_label, series, y_range))
     settings = {name: v[0] if len(v) == 1 else v for name, v in settings_in_use(results).items()}
     return Chart(

@@ -152,6 +152,10 @@ class Agent(Compilable):
         if self.epsilon_decay < 1 or self.epsilon < self.epsilon_min:
             self.epsilon = max(self.epsilon_min, self.epsilon * self.epsilon_decay)
 
+    def step_cost(self, max_steps: int) -> int:
+        """At worst, as a multiple of a one-step rule's."""
+        return 1
+
     def make_room(self, steps: int) -> None:
         """Prepare for this many more steps of one episode: compiled code cannot allocate."""
 
@@ -214,7 +218,7 @@ class Predictor(Agent):
         action = 0
         if len(pi) > 1:
             u = self.random.uniform()
-            for a in range(len(pi) - 1):
+            for a in range(len(pi) - 1):  # count the actions whose chances u reaches past
                 u -= pi[a]
                 action += int(u >= 0)
         return action, FIXED_POLICY

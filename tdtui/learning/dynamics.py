@@ -68,6 +68,9 @@ class Dynamics:
         """For each state, the first pair of a cheap and likely way to an end or a haven, or −1."""
         states, pairs = self.world.states, self.world.pairs
         allowed = self.live if allowed is None else allowed
+        # Any way to an end would do as a first policy, but a good one saves iterations. So a move
+        # costs what it loses, an end costs what it pays less than the best, and either is divided
+        # by its chance.
         scale = max(abs(self.reward).max(), 1e-9)
         cost = np.maximum(-self.reward, 0) + 1e-6 * scale
         last_cost = cost + (self.reward.max() - self.reward) * (self.reward.max() > 0)

@@ -23,7 +23,7 @@ class Engine:
     def __init__(self, run: Run, seconds: float) -> None:
         self._example = run
         self._seconds = seconds
-        self._burst = 64
+        self._burst = 64  # in steps of the cheapest kind
         self._make: object = tuple(
             (type(owner), value.dtype if field.kind is np.ndarray else field.final and value)
             for _, owner, field in leaves(run)
@@ -49,14 +49,16 @@ class Engine:
 
     def advance(self, run: Run, limit: int = LONGEST_BURST) -> None:
         """Take at most `limit` steps, and no more than fit in about `seconds`."""
-        steps = min(limit, self._burst)
+        cost = run.agent.step_cost(run.max_steps)
+        whole = min(max(1, self._burst // cost), LONGEST_BURST)
+        steps = min(limit, whole)
         advance = self.compile().result() if self.ready else _interpret
         run.agent.make_room(min(steps, run.max_steps))
         before, started = run.steps, perf_counter()
         advance(run, steps)
-        if run.steps - before == self._burst:
-            fitting = steps * self._seconds / max(perf_counter() - started, 1e-6)
-            self._burst = int(min(max(fitting, 1), 8 * steps, LONGEST_BURST))
+        if run.steps - before == whole:
+            growth = min(8, self._seconds / max(perf_counter() - started, 1e-6))
+            self._burst = min(max(1, int(growth * whole * cost)), 20 * LONGEST_BURST)
 
 
 def _interpret(run: Run, steps: int) -> None:

@@ -1,4 +1,4 @@
-"""Where a policy leads from the start, if each move turns out the likeliest way."""
+"""Where a policy leads from the start: its likeliest way to the goal, or where it fails."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -7,11 +7,13 @@ from tdtui.arrays import Floats
 from tdtui.worlds.world import FELL, GUST, LULL, SLIPPED, World
 
 LONGEST = 2000
+GOAL_REACHED, FALLEN = -1, -2  # in place of a next state
+Ending = Literal["goal", "fall", "circle", "tie", "far"]
 
 
 class Path(NamedTuple):
     moves: dict[int, int]  # the action taken in each state, in order
-    ending: Literal["goal", "fall", "circle", "tie", "far"]
+    ending: Ending
 
 
 def follow(world: World, pair_of: Callable[[int], int | None], start: int | None = None) -> Path:
@@ -22,22 +24,41 @@ def follow(world: World, pair_of: Callable[[int], int | None], start: int | None
         as_intended = not model.events[outcome] & (SLIPPED | LULL | GUST)
         return round(model.probability.item(outcome), 9), as_intended
 
-    state = int(model.starts[0]) if start is None else start
-    moves: dict[int, int] = {}
-    while state not in moves:
-        if len(moves) == LONGEST:
-            return Path(moves, "far")
-        if (pair := pair_of(state)) is None:
-            return Path(moves, "tie")
-        moves[state] = pair - int(world.first[state])
-        outcomes = model.outcomes(pair)
-        outcome = max(outcomes[:64], key=likelihood) if len(outcomes) > 1 else outcomes[0]
+    def result(outcome: int) -> int:
         if model.events[outcome] & FELL:
-            return Path(moves, "fall")
-        if model.terminated[outcome]:
-            return Path(moves, "goal")
-        state = int(model.next_state[outcome])
-    return Path(moves, "circle")
+            return FALLEN
+        return GOAL_REACHED if model.terminated[outcome] else int(model.next_state[outcome])
+
+    # Depth first, so that an unlucky turn is followed only when the likelier ones lead nowhere.
+    first = int(model.starts[0]) if start is None else start
+    came_from: dict[int, tuple[int, int] | None] = {}
+    waiting: list[tuple[int, tuple[int, int] | None]] = [(first, None)]
+    likeliest = None
+
+    def path(last: tuple[int, int] | None, ending: Ending) -> Path:
+        moves = []
+        while last:
+            moves.append(last)
+            last = came_from[last[0]]
+        return Path(dict(reversed(moves)), ending)
+
+    while waiting:
+        state, arrival = waiting.pop()
+        if state == GOAL_REACHED:
+            return path(arrival, "goal")
+        if state == FALLEN or state in came_from:
+            likeliest = likeliest or path(arrival, "fall" if state == FALLEN else "circle")
+        elif len(came_from) == LONGEST:
+            return likeliest or path(arrival, "far")
+        elif (pair := pair_of(state)) is None:
+            likeliest = likeliest or path(arrival, "tie")
+        else:
+            came_from[state] = arrival
+            move = state, pair - int(world.first[state])
+            outcomes = sorted(model.outcomes(pair)[:16], key=likelihood)
+            waiting += [(result(outcome), move) for outcome in outcomes]
+    assert likeliest
+    return likeliest
 
 
 def greedy_path(world: World, q: Floats, start: int | None = None) -> Path:

@@ -28,7 +28,8 @@ def greedy(q: Floats, random: Random) -> tuple[int, int]:
     if ties <= 1:
         return best, GREEDY
 
-    # Counting, in place of `if`, spares the processor from guessing at a coin toss.
+    # Walk along the row until that many ties lie behind. Counting, where an `if` would be usual,
+    # spares the processor from guessing at a coin toss.
     ties_to_pass = random.below(ties)
     best = 0
     for a in range(len(q) - 1):

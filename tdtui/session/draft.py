@@ -38,7 +38,7 @@ class Draft:
     def source(self) -> Source:
         if self.file == self.versions[0]:
             return self.original
-        return Source("toml", self.original.name, write_grid(replace(self.file, tip="")))
+        return Source("toml", self.original.name, write_grid(self.file))
 
     def paint(self, row: int, column: int, tile: str, same_stroke: bool = False) -> None:
         rows = self.rows
@@ -73,7 +73,7 @@ class Draft:
 
     def save(self, path: Path) -> None:
         with atomic_write(path) as file:
-            file.write(write_grid(replace(self.file, tip="")).encode())
+            file.write(write_grid(self.file).encode())
         self.saved = self.file
 
     def _keep(self, file: GridFile, same_stroke: bool = False) -> None:

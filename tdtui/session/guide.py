@@ -21,6 +21,7 @@ class Scene(msgspec.Struct, forbid_unknown_fields=True):
     speed: float = 50
     truth: bool = False
     lane: int = 0
+    inspect: int | None = None  # a state
 
 
 class Lesson(msgspec.Struct, forbid_unknown_fields=True):
@@ -101,4 +102,4 @@ def _reached(session: Session, scene: Scene) -> bool:
 def _show(session: Session, number: int) -> None:
     view, scene = session.view, scenes(session)[number]
     view.scene, view.layer, view.speed = number, scene.layer, scene.speed
-    view.truth, view.lane = scene.truth, scene.lane
+    view.truth, view.lane, view.cursor = scene.truth, scene.lane, scene.inspect

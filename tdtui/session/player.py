@@ -16,13 +16,13 @@ from tdtui.session import guide
 from tdtui.session.keeper import Keeper
 from tdtui.session.session import Job, Session
 from tdtui.session.snapshot import Snapshot, take_snapshot
+from tdtui.session.timeline import PATIENCE
 
 Command = Callable[[Session], Job | Session | None]  # may give long work, or another session
 
 FRAME = 1 / 30
 BUSY_FRAME = 1 / 15
 COURTESY = 0.025  # seconds for which learning leaves the processor to the answer to a key
-PATIENCE = 0.15  # seconds after which a job is long: it is shown, and worth compiling for
 TYPED_AHEAD = 0.5  # seconds into a job until which a command is meant to follow it
 INTERPRETED_SPEED = 2000  # steps a second that need no compiler
 

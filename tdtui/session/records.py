@@ -62,8 +62,8 @@ class Nudge(Compilable):
         return Update(*(getattr(self, name) for name in Update._fields))
 
 
-class Returns(Compilable):
-    """Every episode's return: the latest as they are, and all in buckets that double in width."""
+class PerEpisode(Compilable):
+    """A number for each episode: the latest as they are, and all in ever wider buckets."""
 
     recent: Floats
     sums: Floats
@@ -74,13 +74,13 @@ class Returns(Compilable):
         self.sums = np.zeros(BUCKETS)
         self.doublings = 0
 
-    def add(self, episode: int, total_reward: float) -> None:
-        self.recent[episode & (RECENT - 1)] = total_reward
+    def add(self, episode: int, number: float) -> None:
+        self.recent[episode & (RECENT - 1)] = number
         if episode >> self.doublings == BUCKETS:
             for i in range(BUCKETS):
                 self.sums[i] = self.sums[2 * i] + self.sums[2 * i + 1] if 2 * i < BUCKETS else 0.0
             self.doublings += 1
-        self.sums[episode >> self.doublings] += total_reward
+        self.sums[episode >> self.doublings] += number
 
     def buckets(self, episodes: int) -> tuple[Floats, Floats]:
         """The sum of each bucket that is in use, and how many episodes it holds."""

@@ -1,6 +1,7 @@
 """A run as a file: a zip of one JSON header and some NumPy arrays. It holds data only."""
 
 import io
+import shlex
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -116,13 +117,17 @@ def _session(
     header: Header, arrays: dict[str, Any], named: World | None, rules: Sequence[type[Agent]]
 ) -> Session:
     world = rebuild(header.world)
-    if world.model is None:
-        if named is None or named.source != world.source:
-            raise NeedsCode(f"this run needs its world named again: tdtui {world.name} --resume")
-        world = named
     settings = [Settings().changed(each) for each in header.settings]
     used = algorithms_used(settings, header.changes)
-    timeline = Timeline(world, settings, _named_again(used, rules))
+    own = used - ALGORITHMS.keys()
+    offered = {Path(rule.name).name: rule for rule in rules}
+    world_missing = world.model is None and (named is None or named.source != world.source)
+    if world_missing or any(Path(name).name not in offered for name in own):
+        what = "world" if world_missing else "rule"
+        raise NeedsCode(f"this run needs its {what} named again: {resume_command(world, used)}")
+    # Each rule goes by the name that the save knows, wherever its file is now.
+    renamed = [type("OwnRule", (offered[Path(name).name],), {"name": name}) for name in own]
+    timeline = Timeline(named if named and not world.model else world, settings, [*rules, *renamed])
     timeline.changes, timeline.driven = header.changes, header.driven
     timeline.furthest = header.furthest
 
@@ -152,15 +157,10 @@ def _session(
     return session
 
 
-def _named_again(used: set[str], rules: Sequence[type[Agent]]) -> list[type[Agent]]:
-    """The user's rules, each under the name that the save knows it by, wherever it is now."""
-    offered = {Path(rule.name).name: rule for rule in rules}
-    found = list(rules)
-    for name in used - set(ALGORITHMS):
-        if Path(name).name not in offered:
-            raise NeedsCode(f"this run needs its rule named again: tdtui --resume --algo {name}")
-        found.append(type("OwnRule", (offered[Path(name).name],), {"name": name}))
-    return found
+def resume_command(world: World, algorithms: set[str]) -> str:
+    own = sorted(algorithms - ALGORITHMS.keys())
+    rules = ["--race" if own[1:] else "--algo", ",".join(own)] if own else []
+    return shlex.join(["tdtui", *[world.name] * (world.model is None), "--resume", *rules])
 
 
 @contextmanager

@@ -128,15 +128,18 @@ class Session:
             return
         self.sweeps = None
         if name != self.run.settings.algo:
+            self.view.lesson = ""  # its claims would no longer hold
             self.timeline.tune(self.view.lane, {"algo": name})
 
     def tune(self, changes: dict[str, Any]) -> None:
         if changes:
+            self.view.lesson = ""
             self.timeline.tune(self.view.lane, checked(changes))
             self._replan()
 
     def edit(self, world: Source) -> None:
         self.timeline.edit(world)
+        self.view.lesson = ""
         self._replan()
 
     def toggle_driving(self) -> None:

@@ -32,6 +32,7 @@ class Progress(NamedTuple):
     recent: Floats  # returns
     sums: Floats  # of all returns, in buckets
     counts: Floats
+    lengths: Floats  # sums, in the same buckets
     marks: list[tuple[int, str]]  # the episodes finished at each switch, and the new algorithm
 
 
@@ -142,7 +143,10 @@ def _lane(session: Session, lane: int, reach: tuple[int, int]) -> Lane:
         falls=_falls(run),
         explanation=explain(before) if before.world is world else None,
         progress=Progress(
-            latest(run.returns.recent, run.episodes), *run.returns.buckets(run.episodes), marks
+            latest(run.returns.recent, run.episodes),
+            *run.returns.buckets(run.episodes),
+            run.lengths.buckets(run.episodes)[0],
+            marks,
         ),
         hint=hint_for(run, path),
         picture=_picture(run),
@@ -164,7 +168,7 @@ def _sweeps_lane(session: Session, sweeps: Sweeps, reach: tuple[int, int]) -> La
         settings=session.run.settings,
         focus=focus,
         cells=Cells(sweeps, focus, reach),
-        path=greedy_path(world, sweeps.pi),
+        path=sweeps.path(),
         errors=np.array(sweeps.largest_changes),
         truth=truth,
         accuracy=accuracy,

@@ -1,10 +1,12 @@
 """Value iteration and policy iteration (sections 4.3 and 4.4), a sweep at a time."""
 
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from tdtui.arrays import Floats, per_row
+from tdtui.learning.paths import Path, follow, greedy_path
 from tdtui.learning.policy import chances
 from tdtui.worlds.world import World
 
@@ -44,6 +46,14 @@ class Sweeps:
     def formula(self) -> list[str]:
         """What the last sweep did."""
         raise NotImplementedError
+
+    def path(self) -> Path:
+        return self._final_path if self.finished else greedy_path(self.world, self.pi)
+
+    @cached_property
+    def _final_path(self) -> Path:
+        """Where best actions tie, some of them may circle."""
+        return follow(self.world, self.bellman.answer(self.v).route.item)
 
     def greedy(self, v: Floats, q: Floats) -> Floats:
         return chances(self.bellman.best(v, q).astype(float), self.world.first, epsilon=0.0)

@@ -6,10 +6,11 @@ checkpoint and the log of what the user did.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import lru_cache
 from operator import attrgetter
 from time import perf_counter, sleep
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,10 +32,21 @@ from tdtui.worlds.world import Source, World
 
 BURST = 0.004  # seconds of learning between looks at the keyboard
 SPACING = 0.02  # seconds of learning between checkpoints
+PATIENCE = 0.15  # seconds after which work counts as long, and is worth compiling for
 STEP = attrgetter("step")
 Change = Tune | Edit
 
 edited_world = lru_cache(maxsize=3)(rebuild)
+
+
+class History(NamedTuple):
+    """The log as it was before a change."""
+
+    length: int  # of `changes`, up to the step of that change
+    algorithms: list[str]
+    changes: list[Change]
+    driven: list[Drive]
+    furthest: int
 
 
 class Timeline:
@@ -52,6 +64,7 @@ class Timeline:
         self.samples: dict[int, list[Floats]] = {}
         self._engines: dict[tuple[type, bool], Engine] = {}
         self._since_checkpoint = 0.0
+        self._before_switches: list[History] = []
         self.load(0, None)
 
     @property
@@ -65,8 +78,11 @@ class Timeline:
     @property
     def replayable(self) -> bool:
         """Other people's code may keep state of its own, which a checkpoint cannot hold."""
-        used = algorithms_used(self.first_settings, self.changes)
-        return self.world.model is not None and used <= ALGORITHMS.keys()
+        return self.world.model is not None and self.used <= ALGORITHMS.keys()
+
+    @property
+    def used(self) -> set[str]:
+        return algorithms_used(self.first_settings, self.changes)
 
     def load(self, step: int, states: States | None) -> None:
         """Go to a checkpoint or, without one, to the beginning."""
@@ -97,7 +113,7 @@ class Timeline:
 
     def advance(self, limit: int, stop: Stop | None = None, lead: int = 0) -> None:
         """One short burst of at most `limit` steps. `stop` watches the learner `lead`."""
-        step, started = self.step, perf_counter()
+        step, furthest, started = self.step, self.furthest, perf_counter()
         later = [samples.next_sample(step), step + limit]
         later += map(STEP, self.changes[bisect_right(self.changes, step, key=STEP) :][:1])
         drive = self.driven[bisect_left(self.driven, step, key=STEP) :][:1]
@@ -111,7 +127,10 @@ class Timeline:
                         self._burst(run, self.runs[lead].steps, None)
         finally:
             self._since_checkpoint += perf_counter() - started
-            self._arrive()
+            if self.step > step:
+                self._arrive()
+        for run in self.runs if self.step > furthest else ():
+            run.check_finite()
 
     def _burst(self, run: Watched, until: int, stop: Stop | None) -> None:
         idle, run.stop = run.stop, stop or run.stop
@@ -119,7 +138,6 @@ class Timeline:
         try:
             run.prepare()
             self.engine(run).advance(run, until - run.steps)
-            run.check_finite()
         except BadInput:
             run.broken = True
             raise
@@ -136,13 +154,19 @@ class Timeline:
             raise
         if stop:
             stop.one_step = False
-            stop.reached(run.last, run.nudge, run.agent, run.state, run.episodes)
+            stop.reached(
+                run.held if run.held.transition() else run.last,
+                run.nudge,
+                run.agent,
+                run.state,
+                run.episodes,
+            )
 
     def _arrive(self) -> None:
         """Note the state as the steps left it, then make the changes that were made here."""
         step = self.step
         self.furthest = max(self.furthest, step)
-        self.unchanged = self.runs
+        self.unchanged, self._before_switches = self.runs, []
         if step == 0 or step == samples.next_sample(step - 1):
             self.samples[step] = [samples.sample(run) for run in self.runs]
         if self._since_checkpoint > SPACING and self.replayable:
@@ -168,9 +192,22 @@ class Timeline:
     def seek(self, step: int) -> Iterator[None]:
         if step < self.step and not self.replayable:
             raise BadInput("rewind is unavailable: this run uses code that cannot be replayed")
-        nearest, states = self.checkpoints.latest(step)
-        if step < self.step or nearest > self.step:
-            self.load(nearest, states)
+        known = min(step, self.furthest)
+        nearest, states = self.checkpoints.latest(known)
+        if known < self.step or known > self.step + 1:
+            # On a copy, so that giving up half-way leaves us where we were.
+            replay, started = copy(self), perf_counter()
+            if known < self.step or nearest > self.step:
+                replay.load(nearest, states)
+            else:
+                replay.load(self.step, [run.captured() for run in self.unchanged])
+            while replay.step < known:
+                replay.advance(known - replay.step)
+                if perf_counter() > started + PATIENCE:
+                    replay.hurry()
+                yield
+            self.runs, self.unchanged = replay.runs, replay.unchanged
+            self._before_switches = []
         while self.step < step:
             self.advance(step - self.step)
             yield
@@ -186,23 +223,31 @@ class Timeline:
     # Changing the course of things
 
     def tune(self, lane: int, changes: dict[str, Any]) -> None:
-        self._branch()
-        switches = [self.unchanged[lane].settings.algo]
-        here = self._changes_here()
-        if changes.keys() == {"algo"} and all(self._is_switch(c, lane) for c in here):
-            # Switching back with no step between undoes the switch, unless it merged two tables.
-            switches += [c.changes["algo"] for c in here if type(c) is Tune]
-            if changes["algo"] in switches:
-                back = switches.index(changes["algo"])
-                if back == len(here) or not self.algorithms[changes["algo"]].merges:
-                    del self.changes[len(self.changes) - len(here) + back :]
-                    return self._apply_changes()
-        self.changes.append(Tune(self.step, lane, changes, self.runs[lane].episodes))
-        return self._apply_changes()
+        if not (changes.keys() == {"algo"} and self._switch_back(lane, changes["algo"])):
+            self._branch()
+            self.changes.append(Tune(self.step, lane, changes, self.runs[lane].episodes))
+        self._apply_changes()
+
+    def _switch_back(self, lane: int, algo: str) -> bool:
+        """With no step between, going back to an algorithm undoes the switches since it.
+
+        That also brings back the future that they cut off. Only a merge of tables is for good.
+        """
+        for history in reversed(self._before_switches):
+            since = self.changes[history.length :]
+            if not all(self._is_switch(c, lane) for c in since):
+                break
+            if history.algorithms[lane] == algo and not self.algorithms[algo].merges:
+                del self._before_switches[self._before_switches.index(history) :]
+                self.changes, self.driven = history.changes, history.driven
+                self.furthest, self.revision = history.furthest, self.revision + 1
+                return True
+        return False
 
     def edit(self, world: Source) -> None:
         edited_world(world)  # an error must come before anything changes
         self._branch()
+        self._before_switches = []
         if self._changes_here() and type(self.changes[-1]) is Edit:
             self.changes.pop()
         if self._changes_here() or world != self.unchanged[0].world.source:
@@ -216,10 +261,14 @@ class Timeline:
 
     def _branch(self) -> None:
         """Forget what used to come after this step."""
-        step = self.furthest = self.step
-        self.revision += 1
-        del self.changes[bisect_right(self.changes, step, key=STEP) :]
-        del self.driven[bisect_left(self.driven, step, key=STEP) :]
+        step = self.step
+        kept = bisect_right(self.changes, step, key=STEP)
+        algorithms = [run.settings.algo for run in self.runs]
+        before = History(kept, algorithms, self.changes, self.driven, self.furthest)
+        self._before_switches = [*self._before_switches, before]
+        self.changes = self.changes[:kept]
+        self.driven = self.driven[: bisect_left(self.driven, step, key=STEP)]
+        self.furthest, self.revision = step, self.revision + 1
         self.checkpoints.drop_after(step)
         self.samples = {at: values for at, values in self.samples.items() if at <= step}
 

@@ -11,7 +11,7 @@ from tdtui.learning.agent import Agent, Update
 from tdtui.learning.environment import NONE, Transition
 from tdtui.learning.policy import DRIVEN
 from tdtui.learning.run import Run
-from tdtui.session.records import RECENT, Move, Nudge, Returns
+from tdtui.session.records import RECENT, Move, Nudge, PerEpisode
 from tdtui.session.stops import Stop
 from tdtui.settings import Settings
 from tdtui.worlds.world import World
@@ -27,8 +27,8 @@ class Watched(Run):
     trail: Ints  # rings, by step
     outcomes: Ints
     errors: Floats
-    returns: Returns
-    last_length: int
+    returns: PerEpisode
+    lengths: PerEpisode
     rewarded: bool  # has any reward not been 0?
     broken: bool  # the episode cannot go on, and the next step begins another
     stop: Stop
@@ -40,8 +40,7 @@ class Watched(Run):
         self.trail = np.zeros(RECENT, np.int64)
         self.outcomes = np.full(RECENT, NONE)
         self.errors = np.zeros(RECENT)
-        self.returns = Returns()
-        self.last_length = 0
+        self.returns, self.lengths = PerEpisode(), PerEpisode()
         self.rewarded = self.broken = False
         self.stop = Stop(world)
 
@@ -68,7 +67,7 @@ class Watched(Run):
 
     def saw_episode(self, t: Transition) -> None:
         self.returns.add(self.episodes - 1, self.total_reward)
-        self.last_length = self.length
+        self.lengths.add(self.episodes - 1, float(self.length))
         self.begin_episode()
 
     def drive(self, action: int) -> None:
@@ -97,9 +96,14 @@ class Watched(Run):
             self.broken = False
 
     def restart_episode(self) -> None:
+        self.held = Move()
         self.agent.settle(self.state)
         self.agent.next_action = NONE
         self.begin_episode()
+
+    @property
+    def last_length(self) -> int:
+        return int(self.lengths.recent[(self.episodes - 1) % RECENT])
 
     def choice(self) -> int:
         """The action that the next step will take. Looking changes nothing."""

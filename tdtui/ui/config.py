@@ -50,7 +50,8 @@ def read_config() -> Config:
 
 def save_theme(theme: str) -> None:
     """Change that one line, so that the user's comments stay."""
-    rest = re.sub(r"""(?m)^\s*["']?theme["']?\s*=.*\n?""", "", _text())
+    top, bracket, tables = re.split(r"(?m)(^\s*\[|\Z)", _text(), maxsplit=1)
+    rest = re.sub(r"""(?m)^\s*["']?theme["']?\s*=.*\n?""", "", top) + bracket + tables
     with suppress(OSError):  # the write reports it
         config_path().parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(config_path()) as file:

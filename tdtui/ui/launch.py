@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from tdtui.errors import BadInput
 from tdtui.session.player import Player
+from tdtui.session.save_format import resume_command
 from tdtui.session.session import Session
 from tdtui.session.store import saved_runs
 from tdtui.settings import Range
+from tdtui.text import printable
 
 SPEED = Range("speed", "steps a second", 0, 1e12, above_low=True)
 
@@ -48,7 +50,9 @@ def launch(
             sys.setswitchinterval(interval)
     with suppress(OSError):
         if saved:
-            print("The run is saved. `tdtui --resume` continues it.", flush=True)
+            timeline = player.session.timeline
+            command = app.look.spell(resume_command(timeline.world, timeline.used))
+            print(f"The run is saved. `{printable(command)}` continues it.", flush=True)
         elif player.keeper.failure:
             print(
                 app.look.spell(f"The run was not saved: {player.keeper.failure}"), file=sys.stderr

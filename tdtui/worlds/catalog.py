@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -68,10 +69,12 @@ def rebuild(source: Source) -> World:
 def _from_file(path: Path) -> World:
     if not os.path.exists(path) and not path.suffix and len(path.parts) < 2:
         raise unknown("world", str(path), [*BUILT_IN, *FROM_GYMNASIUM])
+    if path.suffix.lower() == ".py":
+        raise BadInput(f"{path} is code, not a world; use it as in: tdtui cliff --algo {path}")
     text = read_text(path)
     is_toml = ".toml" in (suffix.lower() for suffix in path.suffixes)
     try:
-        return read_world(Source("toml" if is_toml else "map", path.stem, text))
+        return replace(read_world(Source("toml" if is_toml else "map", path.stem, text)), path=path)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

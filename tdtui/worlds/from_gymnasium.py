@@ -13,6 +13,7 @@ import numpy as np
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from tdtui.errors import BadInput, describe
+from tdtui.settings import RANGES
 from tdtui.worlds.imported import Imported, read_imported
 from tdtui.worlds.to_gymnasium import WorldEnv
 from tdtui.worlds.toy_text import add_model, add_picture
@@ -62,7 +63,9 @@ def adopt(wanted: Any, env_args: Mapping[str, Any]) -> World:
     limits = []
     if isinstance(wanted, str):
         name, env = wanted, _make(wanted, env_args)
-        limits.append(env_args.get("max_episode_steps", gym.spec(env.spec.id).max_episode_steps))
+        limit = env_args.get("max_episode_steps", gym.spec(env.spec.id).max_episode_steps)
+        if limit not in (None, -1):
+            limits.append(RANGES["max_steps"].read("max_episode_steps", limit))
     elif isinstance(wanted, gym.Env):
         env = wanted
         name = env.spec.id if env.spec else type(env.unwrapped).__name__
@@ -76,7 +79,7 @@ def adopt(wanted: Any, env_args: Mapping[str, Any]) -> World:
         if type(inner) not in HARMLESS_WRAPPERS:
             wrappers.append(inner)
         inner = inner.env
-    limit = min((int(limit) for limit in limits if limit and limit > 0), default=None)
+    limit = min(map(int, limits), default=None)
     if isinstance(inner, WorldEnv) and type(inner).step is WorldEnv.step and not wrappers:
         world = inner.world
         return replace(world, defaults={**world.defaults, "max_steps": limit}) if limit else world

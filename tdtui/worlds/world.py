@@ -8,6 +8,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -111,6 +112,7 @@ class World:
     board: Board | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict)
     counted: tuple[int, int] | None = None  # a state and action whose use is a measure
+    path: Path | None = None  # of the user's file
     env: Any = None  # the Gymnasium environment to step, where there is no model
 
     @property

@@ -1,4 +1,5 @@
 import inspect
+from functools import partial
 
 import pytest
 from checker import loops
@@ -92,6 +93,7 @@ FAULTY = [
         ("(pi(s2) @ Q[s2])", "(Q[s2] @ Q[s2] / Q[s2].sum() if Q[s2].sum() else 0)"),
         "expectation-weights",
     ),
+    ("expected-sarsa", loops.expected_by_probabilities, ("pi(s2)", "pi(s)"), "expectation-weights"),
     ("q-learning", loops.q_numpy, ARGMAX, "biased-ties"),
     ("q-learning", loops.q_chatty_lists, ARGMAX_UNLESS_ALL_TIED, "biased-ties"),
     ("sarsa", loops.sarsa_numpy, REDRAW, "next-action-not-taken"),
@@ -140,6 +142,16 @@ def test_a_message_has_the_transition_both_numbers_and_the_reason():
     reward = float(fault.message.split("R ")[1].split(",")[0])
     assert f"your target is {reward + 5.4:g}, and the right one is {reward:g}." in fault.message
     assert "pseudocode allows" in fault.message
+
+
+def test_harmless_habits_are_no_crash():
+    def timed(function):
+        return lambda *args, **kwargs: function(*args, **kwargs)
+
+    habits = "    env.render(), env.spec.id, range(0, episodes, episodes // 10)\n    Q = zeros"
+    loop = spoiled(loops.q_numpy, "    Q = zeros", habits)
+    assert verdict(timed(loop), "q-learning") == []
+    assert verdict(partial(loops.q_keyed_by_pair, verbose=True), "q-learning") == []
 
 
 def test_a_row_can_be_treated_as_a_list():

@@ -72,7 +72,7 @@ def test_compare_is_train_over_every_combination_on_one_seed(tdtui):
     [seed] = {each["settings"]["seed"] for each in results}
     alone = tdtui(f"train gridworld --q0 -1 --episodes 5 --runs 2 --seed {seed} --json")
     assert (alone["mean"], alone["ci95"]) == (results[2]["mean"], results[2]["ci95"])
-    assert "2 Sarsa, α 0.5" in tdtui("compare cliff --algo sarsa --alpha 0.1,0.5 --episodes 9")
+    assert "B Sarsa, α 0.5" in tdtui("compare cliff --algo sarsa --alpha 0.1,0.5 --episodes 9")
 
 
 def test_learners_compared_in_a_world_that_only_steps_do_not_disturb_each_other(tdtui):
@@ -176,6 +176,9 @@ def test_check_stops_code_that_never_returns(tdtui, monkeypatch):
         ("train . ", "cannot read ."),
         ("train cliff --algo bad.py", "bad.py, line 1"),
         ("train FrozenLake-v1 --env-arg slippery", "NAME=VALUE"),
+        ("train FrozenLake-v1 --env-arg max_episode_steps=abc", "max_episode_steps must be"),
+        ("train cliff --algo ~nobody9/m.py", "cannot read"),
+        ("bad.py", "--algo bad.py"),
         ("solve w.txt", "unbounded"),
         ("batch w.txt", "w.txt: line 1"),
         ("check absent.py --algo sarsa", "cannot read absent.py"),

@@ -62,6 +62,7 @@ def test_the_best_route_at_gamma_1_reaches_the_goal(name):
     pi[answer.route[world.live]] = 1
     assert exact.evaluate(world, pi, 1).v == pytest.approx(answer.v)
     assert answer.start_value > 0.8
+    assert follow(world, answer.route.item).ending == "goal"
 
 
 def test_the_best_epsilon_greedy_path_on_the_cliff_is_the_middle_one():
@@ -115,6 +116,7 @@ def test_sweeps_end_at_the_optimum(method, name):
     session = new_session(built_in(name), {"algo": method})
     finish(session.finish_episode())
     assert session.sweeps.v == pytest.approx(tdtui.solve(name).v, abs=1e-6)
+    assert session.sweeps.path().ending == "goal"
 
 
 def test_value_iteration_by_hand_and_back():

@@ -17,8 +17,8 @@ def steps_to_goal(run):
     return len(path(run).moves)
 
 
-def average(run):
-    return latest(run.returns.recent, run.episodes)[-100:].mean()
+def average(run, episodes=100):
+    return latest(run.returns.recent, run.episodes)[-episodes:].mean()
 
 
 def learned(run):
@@ -51,6 +51,7 @@ def cliff(scenes):
         sarsa, q_learning = next(scenes)
         assert steps_to_goal(q_learning) == 13
         assert steps_to_goal(sarsa) == 17
+        assert average(sarsa, 25) > average(q_learning, 25) + 10
     assert average(sarsa) > average(q_learning) + 15
 
 
@@ -66,7 +67,10 @@ def max_bias(scenes):
     assert q_learning.agent.Q[0].argmax() == 0
     assert q_learning.agent.Q[1].max() > 0
     assert double.agent.Q[0].argmax() == 1
-    q_learning, _ = next(scenes)
+    assert double.agent.Q[1].max() < q_learning.agent.Q[1].max() / 2
+    q_learning, double = next(scenes)
+    assert q_learning.agent.Q[1].max() > max(0, double.agent.Q[1].max())
+    assert double.agent.Q[0].argmax() == 1
     assert q_learning.agent.Q[0].argmax() == 1
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import assert_same_state, finish
 
+from tdtui.cli import watch
 from tdtui.errors import BadInput
 from tdtui.learning.algorithms import ALGORITHMS, find_algorithm
 from tdtui.session import save_format, store
@@ -184,3 +185,28 @@ def test_a_full_disk_gives_one_notice_and_keeps_the_last_good_save(monkeypatch):
 def test_a_name_cannot_leave_the_folder(name):
     with pytest.raises(BadInput):
         store.named_path(name)
+
+
+def test_a_failing_world_and_a_switch_still_leave_a_sound_save(monkeypatch):
+    session = played("Blackjack-v1", algo="double-q")
+    monkeypatch.setattr(session.run.world.env, "step", lambda _: 1 / 0)
+    session.switch("sarsa")
+    with pytest.raises(BadInput, match="ZeroDivisionError"):
+        session.play(1)
+    resumed = save_format.read(saved(session), find_world("Blackjack-v1"))
+    assert (resumed.step, resumed.run.settings.algo) == (50, "sarsa")
+
+
+def test_naming_a_rule_again_switches_nothing():
+    Path("mine.py").write_text("def target(reward): return reward")
+    saved(played(race=["sarsa", "mine.py"]))
+    resumed = watch._session(watch.parser().parse(["--resume", "--algo", "mine.py"]))
+    assert [run.settings.algo for run in resumed.timeline.runs] == ["sarsa", "mine.py"]
+
+
+def test_a_driven_move_is_not_carried_into_the_new_episode():
+    Path("mine.py").write_text("def target(reward, next_action): return reward")
+    session = played("max-bias", 0, algo="mine.py")
+    session.drive("left")
+    resumed = save_format.read(saved(session), rules=[find_algorithm("mine.py")])
+    assert resumed.run.held.transition() is None

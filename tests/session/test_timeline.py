@@ -12,7 +12,7 @@ from tdtui.learning.algorithms import ALGORITHMS
 from tdtui.learning.policy import EXPLORING, chances
 from tdtui.session import checkpoints, save_format, store
 from tdtui.session.draft import Draft
-from tdtui.session.records import Returns, latest
+from tdtui.session.records import PerEpisode, latest
 from tdtui.session.setup import new_session
 from tdtui.worlds.catalog import built_in
 from tdtui.worlds.world import FELL, GOAL
@@ -190,7 +190,7 @@ def test_checkpoints_stay_within_their_budget_and_spread_out():
 
 
 def test_the_whole_reward_history_fits_in_fixed_room():
-    returns = Returns()
+    returns = PerEpisode()
     for episode in range(5000):
         returns.add(episode, episode)
     sums, counts = returns.buckets(5000)
@@ -266,3 +266,50 @@ def test_learning_goes_on_in_an_edited_world_with_what_it_knew():
     assert (session.run.agent.Q[5] == before[16:20]).all()
     finish(session.go_to(6000))
     assert session.run.agent.value(0) == -5
+
+
+# Interruptions
+
+
+def test_giving_up_a_rewind_leaves_the_run_where_it_was():
+    session = reloaded(session_at(3000))
+    before, job = session.run.captured(), session.go_to(2999)
+    next(job), next(job)
+    assert_same_state(session.run.captured(), before)
+
+
+def test_switching_and_back_in_the_past_keeps_the_future():
+    session = session_at(50)
+    session.switch("sarsa")
+    finish(session.go_to(90))
+    future = session.run.captured()
+    finish(session.go_to(20))
+    session.switch("double-q"), session.switch("q-learning")
+    assert session.timeline.furthest == 90
+    finish(session.go_to(90))
+    assert_same_state(session.run.captured(), future)
+
+
+def test_running_until_sees_driven_moves_whose_update_waits():
+    session = session_at(0, "sarsa")
+    for move in ["up", "right", "down", "up", "up"]:
+        session.drive(move)
+    finish(session.go_to(0))
+    finish(session.until(event=FELL))
+    assert session.step == 3
+
+
+def test_a_run_that_has_diverged_can_still_be_rewound():
+    session = session_at(0, "sarsa-lambda", alpha=1, **{"lambda": 1})
+    with pytest.raises(tdtui.BadInput, match="without bound"):
+        finish(session.go_to(10**6))
+    step = session.step
+    finish(session.go_to(step - 1))
+    assert session.step == step - 1
+
+
+def test_a_burst_stays_short_when_steps_become_costly():
+    session = session_at(3000, "dyna-q", planning=0)
+    session.tune({"planning": 10_000})
+    session.play(10**9)
+    assert session.step - 3000 <= 200

@@ -24,7 +24,7 @@ async def test_the_first_screen(size):
         assert re.fullmatch("cliff · Q-learning α 0.5.* episode 1 step 0 paused", status(user))
         for part in (
             "TD error",
-            "Q-values (3,0)",
+            "Q-values · (3,0)",
             "Reward",
             "@",
             "G",
@@ -40,7 +40,7 @@ async def test_a_step_is_explained_with_its_numbers():
     async with simulator() as user:
         await user.press(*"nnn")
         for line in [
-            "This update fell",
+            "This update · fell",
             "(3,0) right, a tie → (3,0)  R = -100",
             "target = R + γ·max Q(S′,a)",
             "target = -100 + 1·0.00 = -100.00",
@@ -50,7 +50,7 @@ async def test_a_step_is_explained_with_its_numbers():
             "✗",
         ]:
             assert line in user.text
-        assert re.search(r"▶↑ up +0.00 .* 92.5%", user.text)
+        assert re.search(r"●↑ up +0.00 .* 92.5%", user.text)
         assert re.search(r"→ right -50.00 +2.5%", user.text)
 
 
@@ -172,12 +172,12 @@ async def test_layers():
 async def test_inspecting_by_keys_and_mouse():
     async with simulator() as user:
         await user.press("up", "k", "right", "l", "l", "j", "h", "left", "down")
-        assert "Q-values (3,1)" in user.text and "never acts" in user.text
+        assert "Q-values · (3,1)" in user.text and "never acts" in user.text
         await user.pilot.click(offset=(23, 2))
         await user.settle()
-        assert "Q-values (0,5)" in user.text
+        assert "Q-values · (0,5)" in user.text
         await user.press("escape", "escape")
-        assert "Q-values (3,0)" in user.text and user.app.is_running
+        assert "Q-values · (3,0)" in user.text and user.app.is_running
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ async def test_the_true_answer_follows_the_settings():
         await user.press("s", "down", *"0.9", "enter")
         await user.see("exact -7.46")
         await user.enter("g", "2000")
-        assert "≠" in user.text.split("not best")[0] and "Best: 13 steps" in user.text
+        assert "≠" in user.text.split("not optimal")[0] and "Best: 13 steps" in user.text
         await user.press("t")
         assert "This update" in user.text
 
@@ -224,11 +224,11 @@ async def test_running_until_and_cancelling():
 
 async def test_a_race():
     async with simulator() as user:
-        await user.press("c", "down", "down", *"sarsa:alpha=0.1", "enter", "e", "tab")
+        await user.press("c", "down", "down", *"sarsa:alpha=0.1", "enter", *"eeee", "tab")
         for title in (
-            "1 Q-learning α 0.5",
-            "▶2 Sarsa α 0.5",
-            "3 Sarsa α 0.1",
+            "A Q-learning α 0.5",
+            "▶B Sarsa α 0.5",
+            "C Sarsa α 0.1",
             "Reward",
             "TD error",
         ):
@@ -279,7 +279,7 @@ async def test_a_figure_appears_and_escape_cancels_it():
     async with simulator() as user:
         await user.enter("f", "max-bias")
         await user.see("10,000 runs · seed")
-        assert "2 Double Q-learning" in user.text
+        assert "B Double Q-learning" in user.text
         await user.press("escape")
         await user.enter("f", "step-size")
         figure = user.app.screen
@@ -319,11 +319,11 @@ async def test_quitting(keys):
 
 async def test_the_theme_and_remapped_keys_are_kept():
     config_path().parent.mkdir(parents=True)
-    config_path().write_text('# mine\n[keys]\nstep = "x, e"\n')
+    config_path().write_text('# mine\n[keys]\nstep = "x, e"\ntheme = "T"\n')
     async with simulator() as user:
         await user.press("x", "n", "e", "T")
         assert user.session.step == 2 and "x Step" in user.text
-    assert (read_config().theme, read_config().keys) == ("dark", {"step": "x, e"})
+    assert (read_config().theme, read_config().keys) == ("dark", {"step": "x, e", "theme": "T"})
     assert "# mine" in config_path().read_text()
     config_path().write_text("keys.stepp = 'x'")
     with pytest.raises(BadInput, match="did you mean 'step'"):
@@ -355,8 +355,8 @@ async def test_the_editor():
 async def test_a_large_map_scrolls_with_the_focus():
     Path("w.txt").write_text(("." * 300 + "\n") * 200 + "." * 150 + "S" + "." * 148 + "G")
     async with simulator("w.txt") as user:
-        await user.press(*"k" * 30)
-        assert "[" in user.text.split("╰")[0] + user.text[:900] and "@" not in user.text
+        await user.press("n", *"k" * 30)
+        assert "[ +]" in user.text and "@" not in user.text
         await user.press("escape")
         assert "@" in user.text
         assert len(user.app.snapshot.lane.cells.states) < 5000

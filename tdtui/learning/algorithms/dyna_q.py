@@ -71,6 +71,9 @@ class DynaQ(QLearning):
         self.terminated[pair] = t.terminated
         return pair
 
+    def step_cost(self, max_steps: int) -> int:
+        return 1 + self.planning
+
     def begin_run(self) -> None:
         self.fill(self.Q)
         self.seen_count = 0

@@ -33,6 +33,9 @@ class NStep(MonteCarlo):
             self.done += 1
         return update
 
+    def step_cost(self, max_steps: int) -> int:
+        return self.n if self.n < max_steps else 1
+
     def terms(self) -> tuple[int, float]:
         return self.settled or self.n, 1.0
 

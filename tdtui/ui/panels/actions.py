@@ -2,7 +2,7 @@
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.glyphs import ARROWS
-from tdtui.drawing.numbers import fit, level
+from tdtui.drawing.numbers import fit
 from tdtui.session.snapshot import Lane, Snapshot
 
 
@@ -44,10 +44,9 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
     widest = max(map(inside.measure, labels.values()), default=0)
     label_width = max(1, min(inside.width - numbers - 1, widest))
     bar = inside.width - numbers - label_width - 2
-    low, high = min(q), max(q)
     for y, action in enumerate(shown):
         ink = "bold" if action == chosen else ""
-        inside.put(0, y, "▶" if action == chosen else " ", "note")
+        inside.put(0, y, "●" if action == chosen else " ", "note")
         label = inside.part(1, y, label_width, 1)
         cramped = names[action] in ARROWS and label_width < widest
         short = labels[action].rpartition(" ")[0] if cramped else labels[action]
@@ -57,10 +56,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
             inside.put(x, y, f"{fit(values[action], 6):>7}", ink if name[0] in "Qq" else "dim")
             x += 7
         if bar >= 2:
-            length = round(chances[action] * bar)
-            if not lane.predicts:
-                length = level(q[action], low, high, bar + 1)
-            inside.put(x + 1, y, "━" * length, "good")
+            inside.put(x + 1, y, "━" * round(chances[action] * bar), "good")
         inside.right(y, _percent(chances[action]), ink)
 
     bottom = canvas.height - 1
@@ -68,7 +64,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
         canvas.write(2, bottom, f" +{len(names) - len(shown):,} ", "dim")
     for index, name in enumerate(columns):
         canvas.write(3 + label_width + 7 * (index + 1) - canvas.measure(name), bottom, name, "dim")
-    canvas.right(bottom, "π" if len(columns) > 1 or bar < 1 else "chance", "dim", margin=2)
+    canvas.right(bottom, "%" if bar < 0 else "chance", "dim", margin=2)
 
 
 def _label(name: str, action: int, driving: bool) -> str:

@@ -36,7 +36,7 @@ def message(snapshot: Snapshot, notice: str, advice: str, playing: bool) -> Phra
         return (notice, "note") if notice else (advice, "")
     if snapshot.scene:
         text, number, scenes = snapshot.scene
-        onward = "Enter goes on" if number < scenes else "Enter ends the lesson"
+        onward = "Enter goes on" if number < scenes else "L for another lesson"
         return f"{text} ({number}/{scenes}; {onward})", ""
     if lane.hint and not (lane.hint.fleeting and playing and (speed is None or speed > 10)):
         return lane.hint.text, "note"

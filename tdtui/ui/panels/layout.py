@@ -10,8 +10,9 @@ from tdtui.ui.panels.actions import draw_actions, rows_needed
 from tdtui.ui.panels.bars import draw_keys, draw_status, message
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.cursor import chain
+from tdtui.ui.panels.curves import draw_curves, has_curves
 from tdtui.ui.panels.race import draw_lanes, lanes_across
-from tdtui.ui.panels.reward import draw_curves, draw_reward
+from tdtui.ui.panels.reward import draw_reward
 from tdtui.ui.panels.td_error import draw_td_error
 from tdtui.ui.panels.truth import draw_truth
 from tdtui.ui.panels.update import draw_update
@@ -66,7 +67,7 @@ def _draw_single(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
     side = canvas.part(left, 0, canvas.width, height)
     panels: list[Callable[[Canvas], None]] = []
     if lane.truth:
-        panels.append(partial(draw_truth, lane=lane))
+        panels.append(partial(draw_truth, snapshot=snapshot))
     if side.width >= UPDATE_WIDTH and height >= 44 and lane.progress:
         draw_update(side.part(0, height - 10, side.width, 10), lane)
         side = side.part(0, 0, side.width, height - 10)
@@ -116,9 +117,10 @@ def _draw_race(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
     draw_lanes(canvas.part(0, 0, width, height - below), snapshot, cameras)
     left = width - _side_width(canvas)
     chart = canvas.part(0, height - below, left, below)
-    if left >= 2 * UPDATE_WIDTH or lane.truth:
+    if left >= 2 * UPDATE_WIDTH or lane.truth or (snapshot.step and not has_curves(snapshot)):
         beside = left // 2 * (left >= 2 * UPDATE_WIDTH)
-        (draw_truth if lane.truth else draw_update)(chart.part(beside, 0, left, below), lane)
+        panel = chart.part(beside, 0, left, below)
+        draw_truth(panel, snapshot) if lane.truth else draw_update(panel, lane)
         chart = chart.part(0, 0, beside, below)
     if chart.width:
         draw_curves(chart, snapshot, "Reward")

@@ -21,7 +21,7 @@ def draw_marks(sheet: Sheet, heat: Heat, cursor: int | None) -> None:
                 cell.part(0, middle, cell.width, 1).tint("path")
     if heat.name in ("policy", "q") and lane.truth and lane.truth.answer and not lane.predicts:
         _draw_truth(sheet, heat)
-    for state, (glyph, ink) in corner_marks(lane).items():
+    for state, (glyph, ink) in corner_marks(lane, with_reach=sheet.width > 2).items():
         if cell := sheet.cell(state):
             cell.overlay(0, last, glyph, ink)
     for state in lane.falls:
@@ -59,7 +59,7 @@ def agent_label(lane: Lane) -> str:
     return f"{upset}@{going}"
 
 
-def corner_marks(lane: Lane) -> dict[int, tuple[str, str]]:
+def corner_marks(lane: Lane, with_reach: bool = True) -> dict[int, tuple[str, str]]:
     """By state. The later kinds matter more, and win."""
     marks = dict.fromkeys(lane.trail, ("•", "trail"))
     if lane.sweep:
@@ -67,7 +67,7 @@ def corner_marks(lane: Lane) -> dict[int, tuple[str, str]]:
         return dict.fromkeys(changed, ("◆", "trail"))
     if told := lane.explanation:
         for state, weight in told.reach.items():
-            if weight > 0.01:
+            if with_reach and weight > 0.01:
                 marks[state] = REACH[min(int(weight * len(REACH)), len(REACH) - 1)], "trail"
         if told.updated is not None and told.learned_from:
             if not told.learned_from.terminated:

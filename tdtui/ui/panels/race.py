@@ -2,12 +2,13 @@
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief
-from tdtui.session.snapshot import Snapshot
+from tdtui.drawing.plots import MARKS
+from tdtui.session.snapshot import Lane, Snapshot
 from tdtui.settings import RANGES
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.cursor import Lanes, chain
 from tdtui.ui.panels.layers import Heat
-from tdtui.ui.panels.reward import moving_average
+from tdtui.ui.panels.reward import moving_average, pays_the_same
 from tdtui.ui.panels.world import draw_picture
 
 
@@ -15,7 +16,8 @@ def lane_labels(snapshot: Snapshot) -> list[str]:
     """Each learner's algorithm, and the settings in which it differs from the others."""
     each = [lane.settings.as_dict() for lane in snapshot.lanes]
     varied = [name for name in RANGES if len({settings[name] for settings in each}) > 1]
-    varied = [name for name in varied if name != "epsilon_decay" or "epsilon" not in varied]
+    if "epsilon_decay" in varied:  # then ε differs too, and changes all the time
+        varied = [name for name in varied if name != "epsilon"]
     titles = [lane.method.title for lane in snapshot.lanes]
     return [
         " ".join(
@@ -40,16 +42,24 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         panel.tag(Lanes(index))
         panel.framed("")
         chosen = index == snapshot.view.lane
-        title = f"{'▶' if chosen else ' '}{index + 1} {label} "
+        title = f"{'▶' if chosen else ' '}{MARKS[index]} {label} "
         panel.part(1, 0, width - 2, 1).write(0, 0, title, f"line{index} bold")
-        assert lane.progress
-        average = f" avg {moving_average(lane.progress)} "
+        score = f" {_score(snapshot, lane)} "
         episode = f" episode {lane.episodes + 1:,} "
-        panel.write(1, height - 1, average)
-        if len(average + episode) <= width - 2:
+        panel.write(1, height - 1, score)
+        if len(score + episode) <= width - 2:
             panel.right(height - 1, episode, "dim", margin=1)
         heat = Heat(lane, snapshot.view.layer)
         draw_picture(panel.part(1, 1, width - 2, height - 2), snapshot, lane, heat, cameras[index])
+
+
+def _score(snapshot: Snapshot, lane: Lane) -> str:
+    assert lane.progress
+    if lane.accuracy:
+        return f"RMS error {brief(lane.accuracy.rms[-1])}"
+    if pays_the_same(snapshot) and lane.path and lane.path.ending == "goal":
+        return f"path of {len(lane.path.moves):,}"
+    return f"avg {moving_average(lane.progress)}"
 
 
 def _short(value: float | str) -> str:

@@ -5,8 +5,6 @@ import numpy as np
 from tdtui.arrays import Floats
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, count, fit, robust_range
-from tdtui.drawing.plots import draw_plot
-from tdtui.experiments.chart import Plot, Series
 from tdtui.session.snapshot import Progress, Snapshot
 from tdtui.ui.panels.sparks import draw_bars
 
@@ -41,16 +39,27 @@ def draw_reward(canvas: Canvas, snapshot: Snapshot) -> None:
         label = f"last {len(recent)}" if both else "episodes"
         _draw_chart(inside.part(0, 1, inside.width, upper), recent, edges, progress, best, label)
     if lane.episodes > len(recent):
-        means, edges = whole_history(progress, columns)
         area = inside.part(0, 1 + upper * both, inside.width, room - upper * both)
-        _draw_chart(area, means, edges, progress, best, f"all {count(lane.episodes)}")
+        if both and pays_the_same(snapshot):
+            _draw_chart(
+                area, *whole_history(progress, progress.lengths, columns), progress, None, "steps"
+            )
+        else:
+            means, edges = whole_history(progress, progress.sums, columns)
+            _draw_chart(area, means, edges, progress, best, f"all {count(lane.episodes)}")
 
 
-def whole_history(progress: Progress, columns: int) -> tuple[Floats, Floats]:
-    """Mean returns over equal stretches of episodes, and the episodes at their edges."""
-    cuts = np.unique(np.linspace(0, len(progress.sums), columns + 1).astype(int))[:-1]
+def pays_the_same(snapshot: Snapshot) -> bool:
+    """If every episode does, as in a maze, only their lengths show any progress."""
+    means = [lane.progress.sums / lane.progress.counts for lane in snapshot.lanes if lane.progress]
+    return len(set(np.concatenate(means).tolist())) == 1
+
+
+def whole_history(progress: Progress, sums: Floats, columns: int) -> tuple[Floats, Floats]:
+    """Means over equal stretches of episodes, and the episodes at their edges."""
+    cuts = np.unique(np.linspace(0, len(sums), columns + 1).astype(int))[:-1]
     counts = np.add.reduceat(progress.counts, cuts)
-    return np.add.reduceat(progress.sums, cuts) / counts, np.r_[0, counts.cumsum()]
+    return np.add.reduceat(sums, cuts) / counts, np.r_[0, counts.cumsum()]
 
 
 def _draw_chart(
@@ -90,22 +99,3 @@ def _draw_chart(
 def _tick(value: float) -> str:
     text = brief(value) if len(brief(value)) < MARGIN else fit(value, MARGIN - 1)
     return text.rjust(MARGIN - 1)
-
-
-def draw_curves(canvas: Canvas, snapshot: Snapshot, title: str) -> None:
-    """Every learner's whole history, on one pair of axes."""
-    best = "" if snapshot.best_return is None else f", best {brief(snapshot.best_return)}"
-    inside, series = canvas.framed(title, f"per episode{best}"), []
-    for lane in snapshot.lanes:
-        assert lane.progress
-        means = edges = np.zeros(0)
-        if lane.episodes:
-            means, edges = whole_history(lane.progress, max(1, inside.width // 4))
-        series.append(Series("", edges[1:], means))
-    values = np.concatenate([each.y for each in series])
-    y_range = None
-    if len(values) > len(series):
-        low = min(robust_range(each.y)[0] for each in series if len(each.y))
-        high = max(values.max(), -np.inf if snapshot.best_return is None else snapshot.best_return)
-        y_range = (low - (high - low) / 10, high) if low < high else None
-    draw_plot(inside, Plot("return", "episode", "", series, y_range), legend=False)

@@ -53,6 +53,10 @@ def _draw_chain(
         if live:
             number = canvas.part(left + place * pitch - 1, top + 1 + box.height, width + 2, 1)
             number.centre(0, heat.text(state, min(pitch - 1, 6)), "bold")
+        favoured, names = lane.cells.favoured(state), world.actions[state]
+        if live and len(favoured) == 1 < len(names) and not lane.predicts:
+            choice = canvas.part(left + place * pitch - 2, top + 2 + box.height, width + 4, 1)
+            choice.centre(0, f" {names[favoured[0]]} ", "path")
         if live and state in marks:
             box.overlay(0, box.height - 1, *marks[state])
     for place, (a, b) in enumerate(pairwise(line)):

@@ -4,10 +4,9 @@ import numpy as np
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, count
-from tdtui.drawing.plots import draw_plot
-from tdtui.experiments.chart import Plot, Series
 from tdtui.learning.paths import Path
-from tdtui.session.snapshot import Accuracy, Lane
+from tdtui.session.snapshot import Accuracy, Snapshot
+from tdtui.ui.panels.curves import draw_errors
 from tdtui.ui.panels.sparks import draw_bars
 
 ENDINGS = {
@@ -18,7 +17,8 @@ ENDINGS = {
 }
 
 
-def draw_truth(canvas: Canvas, lane: Lane) -> None:
+def draw_truth(canvas: Canvas, snapshot: Snapshot) -> None:
+    lane = snapshot.lane
     truth, accuracy, state = lane.truth, lane.accuracy, lane.focus
     inside = canvas.framed(
         "True answer", "this policy's values" if lane.predicts else "the optimum"
@@ -49,24 +49,22 @@ def draw_truth(canvas: Canvas, lane: Lane) -> None:
             f"{truth.aim_epsilon:g}: a safer, longer path is no mistake.",
             "dim",
         )
-    _draw_error(inside.part(0, y, inside.width, inside.height - y), accuracy)
+    _draw_error(inside.part(0, y, inside.width, inside.height - y), snapshot, accuracy)
 
 
 def _length(path: Path) -> str:
     return ENDINGS.get(path.ending, f"{len(path.moves):,} steps")
 
 
-def _draw_error(canvas: Canvas, accuracy: Accuracy) -> None:
+def _draw_error(canvas: Canvas, snapshot: Snapshot, accuracy: Accuracy) -> None:
     now = "≈" * accuracy.sampled + brief(accuracy.rms[-1])
     canvas.line(0, 0, ("RMS error ", "dim"), (now, "bold"))
     if len(accuracy.rms) < 2:
         return
-    if canvas.height >= 9:
-        series = Series("", np.log10(accuracy.steps + 1), accuracy.rms)
-        plot = Plot("rms_error", "steps, as a power of 10", "", [series])
-        draw_plot(canvas.part(0, 1, canvas.width, canvas.height - 1), plot, legend=False)
+    if canvas.height >= 7:
+        draw_errors(canvas.part(0, 1, canvas.width, canvas.height - 1), snapshot)
         return
-    span = f"steps {count(accuracy.steps[0])}–{count(accuracy.steps[-1])}, log"
+    span = f"{count(accuracy.steps[-1])} steps, log x"
     tall = canvas.height >= 4
     area = (
         canvas.part(0, 1, canvas.width, canvas.height - 1) if tall else canvas.part(19, 0, 999, 3)

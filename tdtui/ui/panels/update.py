@@ -36,7 +36,7 @@ def draw_update(canvas: Canvas, lane: Lane) -> None:
     if told.algorithm is not lane.method:
         happened.append(f"by {told.algorithm.title}")
     if happened:
-        canvas.part(0, 0, canvas.width - 1, 1).write(15, 0, f"{', '.join(happened)} ", "note")
+        canvas.part(0, 0, canvas.width - 1, 1).write(15, 0, f"· {', '.join(happened)} ", "note")
     taken = f"{world.state_name(move.state)} {world.actions[move.state][move.action]}, "
     reason, reward = REASONS[told.reason], _number(move.reward, 0)
     arrival = f" → {world.state_name(move.next_state)}"

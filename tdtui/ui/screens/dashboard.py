@@ -29,9 +29,10 @@ class Dashboard(KeyScreen):
         yield self.painting
 
     def draw(self, canvas: Canvas) -> None:
+        running = self.player.busy and not self.simulator.snapshot.scene
         chrome = Chrome(
             playing=self.player.playing or self.player.busy,
-            notice=self.simulator.notice or "Running… Press Space to stop." * self.player.busy,
+            notice=self.simulator.notice or "Running… Press Space to stop." * running,
             advice=self.advice(),
             keys=self.footer(),
         )

@@ -16,6 +16,7 @@ from tdtui.settings import LARGEST, Range
 from tdtui.ui.panels.cursor import States
 from tdtui.ui.screens.dashboard import Dashboard
 from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, confirm
+from tdtui.ui.screens.help import HelpScreen
 from tdtui.ui.screens.key_screen import Handler
 from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import MAX_STATES
@@ -39,7 +40,9 @@ class EditorScreen(Dashboard):
         self.row, self.column = lane.world.board.place(lane.focus)
         self.brushes = BRUSHES | {key: key for key in self.draft.file.tiles if key not in BRUSHES}
         self.brush = "#"
-        self.path = re.sub(r"[^\w-]+", "-", lane.world.name) + ".toml"
+        opened = self.player.session.timeline.first_worlds[0].path
+        usual = Path(re.sub(r"[^\w-]+", "-", lane.world.name))
+        self.path = str((opened or usual).with_suffix(".toml"))
         self.stroke: int | None = None  # how many versions there were when the mouse went down
 
     def on_mount(self) -> None:
@@ -50,7 +53,8 @@ class EditorScreen(Dashboard):
         for direction in ("left", "down", "up", "right"):
             handlers |= dict.fromkeys(self.simulator.keys[direction], partial(self.move, direction))
         for digit, tile in zip("123456789", self.brushes, strict=False):
-            handlers[digit] = handlers[tile] = partial(self.paint, tile)
+            handlers[digit] = partial(self.paint, tile)
+            handlers.setdefault(tile, handlers[digit])
         return handlers | {"enter": self.paint, "u": self.undo, "w": self.ask_where_to_save}
 
     def advice(self) -> str:
@@ -64,13 +68,16 @@ class EditorScreen(Dashboard):
 
     def footer(self) -> list[tuple[str, str]]:
         return [
-            ("1-6", "Paint"),
+            (f"1-{min(9, len(self.brushes))}", "Paint"),
             ("u", "Undo"),
             (self.key_for("settings"), "Size, rewards, wind"),
             (self.key_for("play"), "Pause" if self.player.playing else "Play"),
             ("w", "Write file"),
             (self.key_for("dismiss_top"), "Done"),
         ]
+
+    async def action_help(self) -> None:
+        await self.open(HelpScreen(self.simulator))
 
     def move(self, direction: str) -> None:
         down, across = MOVES[direction]

@@ -78,7 +78,8 @@ class FigureScreen(KeyScreen):
                 y += height or each
             runs = f"{chart.settings['runs']:,} run" + "s" * (chart.settings["runs"] > 1)
             done = runs if self.share == 1 else f"{int(100 * self.share)}% of {runs}"
-            canvas.write(2, bottom, f" {done} · seed {chart.settings['seed']} ", "dim")
+            export = " · to export: tdtui figure" * (self.share == 1 and not paging)
+            canvas.write(2, bottom, f" {done} · seed {chart.settings['seed']}{export} ", "dim")
         leaving = "closes" if self.share == 1 else "cancels"
         canvas.right(bottom, f" {paging}esc {leaving} ", "key", margin=2)
 

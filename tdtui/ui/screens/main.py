@@ -146,10 +146,10 @@ class MainScreen(Dashboard):
     def point(self, direction: str) -> None:
         def move(session: Session) -> None:
             view, run = session.view, session.run
-            if view.driving:
-                session.drive(direction)
-            else:
+            if not view.driving:
                 view.cursor = moved(run.world, session.focus, direction)
+            elif not self.player.busy:
+                session.drive(direction)
 
         self.player.look(move)
 
