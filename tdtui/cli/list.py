@@ -17,7 +17,7 @@ def parser() -> Parser:
 def run(args: argparse.Namespace) -> None:
     sections = {
         "worlds": {name: built_in(name).about for name in BUILT_IN},
-        "algorithms": {name: f"{each.title}: {each.about}" for name, each in ALGORITHMS.items()},
+        "algorithms": {name: f"{each.title} {each.about}" for name, each in ALGORITHMS.items()},
         "figures": {name: figure.title for name, figure in FIGURES.items()},
         "lessons": {name: lesson.title for name, lesson in lessons().items()},
     }

@@ -62,7 +62,7 @@ class Sweeps:
 class ValueIteration(Sweeps):
     name = "value-iteration"
     title = "Value iteration"
-    about = "no agent: backs up every state from the model, sweep by sweep"
+    about = "backs up every state from the model; no agent"
 
     def back_up(self) -> None:
         self.q = self.bellman.action_values(self.v)
@@ -78,7 +78,7 @@ class ValueIteration(Sweeps):
 class PolicyIteration(Sweeps):
     name = "policy-iteration"
     title = "Policy iteration"
-    about = "no agent: evaluates a policy exactly, then makes it greedy"
+    about = "evaluates a policy, then makes it greedy"
 
     def back_up(self) -> None:
         if self.count % 2 == 0:

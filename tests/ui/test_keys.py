@@ -201,7 +201,9 @@ async def test_the_true_answer_follows_the_settings():
         await user.press("s", "down", *"0.9", "enter")
         await user.see("exact -7.46")
         await user.enter("g", "2000")
-        assert "≠" in user.text.split("not optimal")[0] and "Best: 13 steps" in user.text
+        assert (
+            "≠" in user.text.split("not optimal")[0] and "best (underlined) 13 steps" in user.text
+        )
         await user.press("t")
         assert "This update" in user.text
 

@@ -17,7 +17,7 @@ from tdtui.worlds.world import World
 class DoubleQ(Agent):
     name = "double-q"
     title = "Double Q-learning"
-    about = "one table picks the best next action, the other values it"
+    about = "picks with one table, and values with the other"
     target_formula = "R + γ·Q₂(S′, argmax Q₁(S′,a))"
     merges = True
 

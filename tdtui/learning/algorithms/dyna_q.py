@@ -15,7 +15,7 @@ SHOWN = 64  # the most planned updates that the screen is told of
 class DynaQ(QLearning):
     name = "dyna-q"
     title = "Dyna-Q"
-    about = "Q-learning that also replays remembered steps"
+    about = "learns from real steps and from remembered ones"
     one_step = False
     uses = ("planning",)
 

@@ -7,7 +7,7 @@ from tdtui.learning.policy import expected
 class ExpectedSarsa(Agent):
     name = "expected-sarsa"
     title = "Expected Sarsa"
-    about = "learns from all next actions, weighted by their chances"
+    about = "learns from all next actions, by their chances"
     target_formula = "R + γ·Σ π(a|S′)·Q(S′,a)"
     on_policy = True
 

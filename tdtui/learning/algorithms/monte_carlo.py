@@ -92,7 +92,7 @@ class MonteCarlo(Agent):
 class MonteCarloPrediction(MonteCarlo, TD0):
     name = "mc"
     title = "Monte Carlo"
-    about = "predicts a fixed policy's values from whole returns"
+    about = "predicts a policy's values from whole returns"
 
 
 class MonteCarloControl(MonteCarlo, Sarsa):

@@ -50,12 +50,12 @@ class NStep(MonteCarlo):
 class NStepTD(NStep, TD0):
     name = "n-step-td"
     title = "n-step TD"
-    about = "predicts from the next n rewards, then an estimate"
+    about = "predicts from n rewards, then an estimate"
     target_formula = "R₁ + γ·R₂ + … + γⁿ·V(Sₙ)"
 
 
 class NStepSarsa(NStep, Sarsa):
     name = "n-step-sarsa"
     title = "n-step Sarsa"
-    about = "Sarsa that looks n rewards ahead"
+    about = "learns from n rewards, then its next action"
     target_formula = "R₁ + γ·R₂ + … + γⁿ·Q(Sₙ,Aₙ)"

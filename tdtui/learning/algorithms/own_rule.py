@@ -47,7 +47,7 @@ class Row(np.ndarray[Any, np.dtype[np.float64]]):
 
 
 class OwnRule(Agent):
-    about = "your own target function"
+    about = "learns from your own target function"
     target_formula = "your function"
     compiles = False
     can_diverge = True

@@ -7,7 +7,7 @@ from tdtui.learning.policy import largest
 class QLearning(Agent):
     name = "q-learning"
     title = "Q-learning"
-    about = "learns from the best next action, whatever it then does"
+    about = "learns from the best next action, taken or not"
     target_formula = "R + γ·max Q(S′,a)"
 
     def next_value(self, state: int) -> float:

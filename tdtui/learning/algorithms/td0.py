@@ -6,7 +6,7 @@ from tdtui.learning.agent import Predictor
 class TD0(Predictor):
     name = "td0"
     title = "TD(0)"
-    about = "predicts a fixed policy's values from the next state's"
+    about = "predicts a policy's values from the next state's"
     target_formula = "R + γ·V(S′)"
 
     def next_value(self, state: int) -> float:

@@ -92,19 +92,19 @@ class Traces(Agent):
 class TDLambda(Traces, TD0):
     name = "td-lambda"
     title = "TD(λ)"
-    about = "TD(0) whose error also reaches the states behind it"
+    about = "passes TD(0)'s error back along a fading trace"
 
 
 class SarsaLambda(Traces, Sarsa):
     name = "sarsa-lambda"
     title = "Sarsa(λ)"
-    about = "Sarsa whose error also reaches the moves behind it"
+    about = "passes Sarsa's error back along a fading trace"
 
 
 class QLambda(Traces):
     name = "q-lambda"
     title = "Watkins's Q(λ)"
-    about = "Q-learning with a trace that a non-greedy move cuts"
+    about = "keeps a trace for as long as it acts greedily"
     target_formula = "R + γ·max Q(S′,a)"
     picks_ahead = True
 

@@ -62,7 +62,8 @@ def chain(world: World) -> list[int]:
         for s in live
     }
     ends = [s for s in live if len(linked[s]) <= 1]
-    if not ends or any(len(others) > 2 for others in linked.values()):
+    loops = any(state in onward(world, state) for state in live)
+    if loops or not ends or any(len(others) > 2 for others in linked.values()):
         return []
     line = ends[:1]
     while following := [s for s in linked[line[-1]] if s not in line]:

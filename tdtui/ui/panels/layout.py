@@ -117,7 +117,7 @@ def _draw_race(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
     draw_lanes(canvas.part(0, 0, width, height - below), snapshot, cameras)
     left = width - _side_width(canvas)
     chart = canvas.part(0, height - below, left, below)
-    if left >= 2 * UPDATE_WIDTH or lane.truth or (snapshot.step and not has_curves(snapshot)):
+    if left >= 2 * UPDATE_WIDTH or lane.truth or (snapshot.scene and not has_curves(snapshot)):
         beside = left // 2 * (left >= 2 * UPDATE_WIDTH)
         panel = chart.part(beside, 0, left, below)
         draw_truth(panel, snapshot) if lane.truth else draw_update(panel, lane)

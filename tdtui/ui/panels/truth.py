@@ -39,9 +39,10 @@ def draw_truth(canvas: Canvas, snapshot: Snapshot) -> None:
     )
     y = 1
     if lane.path and accuracy.best_path and inside.height > 2:
-        y = inside.paragraph(
-            y, f"Greedy path: {_length(lane.path)}. Best: {_length(accuracy.best_path)}."
-        )
+        model, underlined = lane.world.model, " (underlined)" * bool(lane.world.board)
+        luck = "With luck: " if model and len(model.reward) > lane.world.pairs else "Path: "
+        paths = f"{luck}{_length(lane.path)}; best{underlined} {_length(accuracy.best_path)}"
+        y = inside.paragraph(y, paths)
     if truth.aim and inside.height > 5:
         y = inside.paragraph(
             y,
@@ -61,7 +62,7 @@ def _draw_error(canvas: Canvas, snapshot: Snapshot, accuracy: Accuracy) -> None:
     canvas.line(0, 0, ("RMS error ", "dim"), (now, "bold"))
     if len(accuracy.rms) < 2:
         return
-    if canvas.height >= 7:
+    if canvas.height >= 6:
         draw_errors(canvas.part(0, 1, canvas.width, canvas.height - 1), snapshot)
         return
     span = f"{count(accuracy.steps[-1])} steps, log x"

@@ -26,7 +26,7 @@ def draw_update(canvas: Canvas, lane: Lane) -> None:
     told = lane.explanation
     if told is None:
         inside = canvas.framed("This update")
-        y = inside.paragraph(0, f"{lane.method.title} {_sentence(lane.method.about)}")
+        y = inside.paragraph(0, f"{lane.method.title} {lane.method.about}.")
         inside.paragraph(y + (inside.height > 4), "Press n for one step, or Space to play.")
         return
     inside = canvas.framed("This update")
@@ -102,10 +102,6 @@ def _draw_sweep(canvas: Canvas, lane: Lane) -> None:
     inside.paragraph(
         2 + (inside.height > 3), "Nothing changed: it has converged." if finished else news
     )
-
-
-def _sentence(about: str) -> str:
-    return f"{about}." if about.split()[0] in ("learns", "predicts") else f"— {about}."
 
 
 def _number(value: float, decimals: int = 2) -> str:
