@@ -143,8 +143,15 @@ class Canvas:
         if not 0 <= y < self.height or x >= self.width:
             return
         if x < 0 or x + len(cells) > self.width:
-            cells, x = cells[max(0, -x) : self.width - x], max(0, x)
+            cut = cells[max(0, -x) : self.width - x]
+            halved = len(cut) < len(cells) and x >= 0 and not cells[len(cut)]
+            cells, x = [*cut[:-1], " "] if halved else cut, max(0, x)
         span, y = slice(self.left + x, self.left + x + len(cells)), self.top + y
-        self.chars[y][span] = cells
+        row = self.chars[y]
+        if cells and not row[span.start]:  # half of a wide character cannot stay
+            row[span.start - 1] = " "
+        if cells and row[span.stop : span.stop + 1] == [""]:
+            row[span.stop] = " "
+        row[span] = cells
         if ink is not None:
             self.inks[y][span] = [ink] * len(cells)
