@@ -18,7 +18,7 @@ class Tally(Compilable):
     """For each episode, a measure's sum over runs and its squared deviations (Youngs–Cramer)."""
 
     wanted: Final[bool]
-    cumulative: bool  # tally each run's sum so far, in place of the episode's own number
+    cumulative: Final[bool]  # tally each run's sum so far, in place of the episode's own number
     so_far: float
     total: Floats
     squares: Floats

@@ -16,6 +16,7 @@ from tdtui.settings import Range
 JOBS = Range("jobs", "threads", 1, 1024, whole=True)
 TICK = 0.05  # seconds between reports of progress, and between looks for an interruption
 WORTH_COMPILING = 0.3  # seconds: work that takes longer than this interpreted is compiled
+SMALL_JOB = 400_000  # episodes × pairs, up to which it may not
 
 Task = tuple[Training, Block]
 
@@ -47,7 +48,8 @@ class _Pool:
 
     def work(self, preview: bool) -> Generator[float, None, None]:
         tasks = self.tasks()
-        if preview or self.episodes <= 2000:
+        largest = max(training.world.pairs for training in self.trainings)
+        if preview or self.episodes * max(largest, 200) <= SMALL_JOB:
             tasks = yield from self.interpret(tasks)
         if self.progress([]) < 1:
             for engine in self.engines.values():
