@@ -3,6 +3,7 @@
 import csv
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from tdtui.errors import BadInput
@@ -63,6 +64,7 @@ def _pairs(fields: list[str]) -> list[tuple[str, float]]:
     return list(zip(fields[::2], rewards, strict=True))
 
 
+@lru_cache(maxsize=1024)
 def _reward(field: str) -> float:
     field = field.replace("−", "-")
     if not NUMBER.fullmatch(field):

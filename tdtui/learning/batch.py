@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import lgmres, spsolve
 
 from tdtui.arrays import Floats, Ints
 from tdtui.learning.environment import NONE
+from tdtui.learning.linear import ChainSolver
 
 Episode = Sequence[tuple[int, float]]  # each state, with the reward for leaving it
 
@@ -50,10 +50,5 @@ def batch_td(data: Experience, states: int, gamma: float, unvisited: float = 0.0
     on = data.next_state != NONE
     share = 1 / np.bincount(data.state, minlength=states)[data.state[on]]
     chain = sparse.csc_array((share, (data.state[on], data.next_state[on])), (states, states))
-    system = (sparse.eye_array(states) - gamma * chain).tocsc()
     reward = data.mean(data.reward, states, unvisited)
-    if states > 2000:  # a tangled chain fills a direct solver's memory, but converges quickly
-        v, unfinished = lgmres(system, reward, rtol=1e-13, maxiter=20)
-        if not unfinished:
-            return np.asarray(v)
-    return np.atleast_1d(spsolve(system, reward))
+    return ChainSolver(may_be_tangled=True).values(chain, reward, gamma)

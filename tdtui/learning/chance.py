@@ -36,7 +36,7 @@ class Random(Compilable):
         return (self.bits() >> 11) * 2.0**-53
 
     def below(self, n: int) -> int:
-        return int(self.bits() >> 32) * n >> 32
+        return int(self.bits() >> 32) * int(n) >> 32
 
     def normal(self) -> float:
         """Marsaglia's polar method."""

@@ -1,15 +1,14 @@
 """A world's model as a sparse matrix, and the questions about it that exact answers need."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
-from scipy.sparse.linalg import MatrixRankWarning, spsolve
 
 from tdtui.arrays import Bools, Floats, Ints, argmax_per_row, owners, per_row
 from tdtui.errors import BadInput
+from tdtui.learning.linear import ChainSolver
 from tdtui.worlds.world import World
 
 
@@ -21,6 +20,7 @@ class Dynamics:
             raise BadInput(f"{world.name} only offers reset and step, so it has no exact answer")
         self.world, self.model = world, world.model
         model, self.state = world.model, world.state_of_pair
+        self.solver = ChainSolver(may_be_tangled=world.board is None)
         self.live = world.live[self.state]
         pair = owners(model.first)
         goes_on = ~model.terminated & self.live[pair]
@@ -51,17 +51,7 @@ class Dynamics:
             unknown = world.live & ~trapped
         v = np.zeros(world.states)
         if unknown.any():
-            system = sparse.eye_array(unknown.sum()) - gamma * chain[unknown][:, unknown]
-            with warnings.catch_warnings(action="ignore", category=MatrixRankWarning):
-                v[unknown], horizon = (
-                    spsolve(
-                        system.tocsc(), np.column_stack([reward[unknown], np.ones(unknown.sum())])
-                    )
-                    .reshape(-1, 2)
-                    .T
-                )
-            if not ((horizon > 0) & (horizon < 1e13)).all():
-                raise BadInput("episodes last too long for exact values; use a lower γ")
+            v[unknown] = self.solver.values(chain[unknown][:, unknown], reward[unknown], gamma)
         return v
 
     def toward_an_end(self, allowed: Bools | None = None, havens: Bools | None = None) -> Ints:

@@ -62,7 +62,7 @@ class Bellman:
     def tolerance(self, v: Floats) -> Floats:
         terms = abs(self.dynamics.reward) + self.gamma * (self.dynamics.onward @ abs(v))
         favourite = argmax_per_row(self.action_values(v), self.world.first)
-        return np.asarray(TIE * terms[favourite])
+        return np.asarray(TIE * terms[favourite] + self.dynamics.solver.noise)
 
     def improve(self, choice: Ints, v: Floats) -> Ints:
         """A better policy. It changes only for a clear gain, so it never drifts into a circle."""

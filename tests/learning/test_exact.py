@@ -124,3 +124,17 @@ def test_value_iteration_by_hand_and_back():
     for step, right in [(1, [-1, -1, -1]), (3, [-3, -2, -1]), (2, [-2, -2, -1])]:
         finish(session.go_to(step))
         assert list(session.sweeps.v[:3]) == right
+
+
+def test_a_large_tangle_satisfies_the_bellman_equation():
+    draw = np.random.default_rng(1)
+    moves = [
+        (s, a, draw.integers(3000), draw.integers(-3, 4), 0.5)
+        for s in range(3000)
+        for a in (0, 0, 1, 1)
+    ]
+    world = mdp(*moves, start=0)
+    solution, model = tdtui.solve(world, gamma=0.95), world.model
+    q = (model.reward + 0.95 * solution.v[model.next_state]).reshape(-1, 2, 2).mean(axis=2)
+    live = world.live[:3000]
+    assert solution.v[:3000][live] == pytest.approx(q.max(axis=1)[live], abs=1e-8)
