@@ -37,7 +37,7 @@ class Keeper:
 
     def _fingerprint(self) -> object:
         timeline = self.session.timeline
-        history = timeline.step, timeline.furthest, timeline.revision
+        history = timeline.step, timeline.furthest, timeline.log
         return history, self.session.step, repr(self.session.view), type(self.session.sweeps)
 
     @property

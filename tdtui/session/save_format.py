@@ -15,7 +15,7 @@ import numpy as np
 from tdtui.errors import BadInput
 from tdtui.learning.agent import Agent
 from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.session.events import Drive, Edit, Tune, algorithms_used
+from tdtui.session.log import Log
 from tdtui.session.session import Session, View
 from tdtui.session.timeline import Timeline
 from tdtui.settings import Settings
@@ -40,8 +40,7 @@ class Label(msgspec.Struct):
 class Header(msgspec.Struct):
     world: Source
     settings: list[dict[str, Any]]  # of each learner, at the beginning
-    changes: list[Tune | Edit]
-    driven: list[Drive]
+    log: Log
     step: int
     furthest: int
     scalars: list[dict[str, bool | int | float | None]]  # None stands for NaN or ∞
@@ -71,8 +70,7 @@ def pack(session: Session) -> Packed:
     header = Header(
         world=timeline.first_worlds[0].source,
         settings=[settings.as_dict() for settings in timeline.first_settings],
-        changes=timeline.changes,
-        driven=timeline.driven,
+        log=timeline.log,
         step=timeline.step,
         furthest=timeline.furthest,
         scalars=[{k: v for k, v in s.items() if not isinstance(v, np.ndarray)} for s in states],
@@ -118,7 +116,7 @@ def _session(
 ) -> Session:
     world = rebuild(header.world)
     settings = [Settings().changed(each) for each in header.settings]
-    used = algorithms_used(settings, header.changes)
+    used = header.log.algorithms(settings)
     own = used - ALGORITHMS.keys()
     offered = {Path(rule.name).name: rule for rule in rules}
     world_missing = world.model is None and (named is None or named.source != world.source)
@@ -128,8 +126,7 @@ def _session(
     # Each rule goes by the name that the save knows, wherever its file is now.
     renamed = [type("OwnRule", (offered[Path(name).name],), {"name": name}) for name in own]
     timeline = Timeline(named if named and not world.model else world, settings, [*rules, *renamed])
-    timeline.changes, timeline.driven = header.changes, header.driven
-    timeline.furthest = header.furthest
+    timeline.log, timeline.furthest = header.log, header.furthest
 
     states: list[dict[str, Any]] = [
         {path: np.nan if value is None else value for path, value in scalars.items()}

@@ -60,7 +60,7 @@ class Session:
 
     @property
     def touched(self) -> bool:
-        return bool(self.timeline.furthest or self.timeline.changes or self.step)
+        return bool(self.timeline.furthest or self.timeline.log.changes or self.step)
 
     # Moving through time
 

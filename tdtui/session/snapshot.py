@@ -12,10 +12,10 @@ from tdtui.learning.environment import NONE
 from tdtui.learning.paths import Path, follow, greedy_path
 from tdtui.session import samples
 from tdtui.session.cells import Cells
-from tdtui.session.events import Edit, Tune
 from tdtui.session.explanation import Explanation, explain
 from tdtui.session.guide import scenes
 from tdtui.session.hints import Hint, hint_for
+from tdtui.session.log import Edit, Tune
 from tdtui.session.records import latest
 from tdtui.session.session import Session, View
 from tdtui.session.sweeps import Sweeps
@@ -118,9 +118,9 @@ def _lane(session: Session, lane: int, reach: tuple[int, int]) -> Lane:
     choice = None if undecided else int(run.choice())
     marks = [
         (change.episodes, timeline.algorithms[change.changes["algo"]].title)
-        for change in timeline.changes
+        for change in timeline.log.through(run.steps)
         if type(change) is Tune and change.lane == lane and "algo" in change.changes
-        if 0 < change.step <= run.steps
+        if change.step
     ]
     before = timeline.unchanged[lane]
     return Lane(
@@ -184,9 +184,7 @@ def _accuracy(
     run = timeline.runs[lane]
     states, since = samples.judged_states(run.world), -1
     predicting = timeline.algorithms[timeline.first_settings[lane].algo].predicts
-    for change in timeline.changes:  # values from before these were judged by another yardstick
-        if change.step > run.steps:
-            break
+    for change in timeline.log.through(run.steps):  # earlier values had another yardstick
         if isinstance(change, Edit):
             since = change.step
         elif change.lane == lane and "algo" in change.changes:

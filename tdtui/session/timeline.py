@@ -4,11 +4,9 @@ A step depends on nothing but the state before it, so any step can be reached ag
 checkpoint and the log of what the user did.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
-from operator import attrgetter
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
 
@@ -22,7 +20,7 @@ from tdtui.learning.algorithms import ALGORITHMS
 from tdtui.learning.engine import Engine
 from tdtui.session import samples
 from tdtui.session.checkpoints import Checkpoints, States
-from tdtui.session.events import Drive, Edit, Tune, algorithms_used
+from tdtui.session.log import Change, Drive, Edit, Log, Tune
 from tdtui.session.stops import Stop
 from tdtui.session.transplant import transplant
 from tdtui.session.watched import Watched
@@ -33,19 +31,16 @@ from tdtui.worlds.world import Source, World
 BURST = 0.004  # seconds of learning between looks at the keyboard
 SPACING = 0.02  # seconds of learning between checkpoints
 PATIENCE = 0.15  # seconds after which work counts as long, and is worth compiling for
-STEP = attrgetter("step")
-Change = Tune | Edit
 
 edited_world = lru_cache(maxsize=3)(rebuild)
 
 
-class History(NamedTuple):
-    """The log as it was before a change."""
+class Turning(NamedTuple):
+    """How things stood before a switch of algorithm."""
 
-    length: int  # of `changes`, up to the step of that change
-    algorithms: list[str]
-    changes: list[Change]
-    driven: list[Drive]
+    lane: int
+    algo: str
+    log: Log
     furthest: int
 
 
@@ -56,15 +51,13 @@ class Timeline:
         self.algorithms = ALGORITHMS | {rule.name: rule for rule in rules}
         self.first_worlds = [world, *(world.twin() for _ in settings[1:])]
         self.first_settings = list(settings)
-        self.changes: list[Change] = []
-        self.driven: list[Drive] = []
+        self.log = Log()
         self.furthest = 0  # the last step of this branch
-        self.revision = 0  # counts what the user has changed
         self.checkpoints = Checkpoints()
         self.samples: dict[int, list[Floats]] = {}
         self._engines: dict[tuple[type, bool], Engine] = {}
         self._since_checkpoint = 0.0
-        self._before_switches: list[History] = []
+        self._turnings: list[Turning] = []  # since the last step or other change
         self.load(0, None)
 
     @property
@@ -82,7 +75,7 @@ class Timeline:
 
     @property
     def used(self) -> set[str]:
-        return algorithms_used(self.first_settings, self.changes)
+        return self.log.algorithms(self.first_settings)
 
     def load(self, step: int, states: States | None) -> None:
         """Go to a checkpoint or, without one, to the beginning."""
@@ -102,7 +95,7 @@ class Timeline:
     def setup_at(self, step: int) -> tuple[list[World], list[Settings]]:
         """Each learner's world and settings on arriving at a step, before any change made there."""
         settings, source = list(self.first_settings), None
-        for change in self.changes[: bisect_left(self.changes, step, key=STEP)]:
+        for change in self.log.before(step):
             if isinstance(change, Edit):
                 source = change.world
             else:
@@ -114,14 +107,12 @@ class Timeline:
     def advance(self, limit: int, stop: Stop | None = None, lead: int = 0) -> None:
         """One short burst of at most `limit` steps. `stop` watches the learner `lead`."""
         step, furthest, started = self.step, self.furthest, perf_counter()
-        later = [samples.next_sample(step), step + limit]
-        later += map(STEP, self.changes[bisect_right(self.changes, step, key=STEP) :][:1])
-        drive = self.driven[bisect_left(self.driven, step, key=STEP) :][:1]
+        until = min(step + limit, samples.next_sample(step), *self.log.steps_after(step))
         try:
-            if drive and drive[0].step == step:
-                self._drive(drive[0].action, stop)
+            if drive := self.log.drive_at(step):
+                self._drive(drive.action, stop)
             else:
-                self._burst(self.runs[lead], min([*later, *map(STEP, drive)]), stop)
+                self._burst(self.runs[lead], until, stop)
                 for run in self.runs:
                     while run.steps < self.runs[lead].steps:
                         self._burst(run, self.runs[lead].steps, None)
@@ -154,19 +145,14 @@ class Timeline:
             raise
         if stop:
             stop.one_step = False
-            stop.reached(
-                run.held if run.held.transition() else run.last,
-                run.nudge,
-                run.agent,
-                run.state,
-                run.episodes,
-            )
+            move = run.held if run.held.transition() else run.last
+            stop.reached(move, run.nudge, run.agent, run.state, run.episodes)
 
     def _arrive(self) -> None:
         """Note the state as the steps left it, then make the changes that were made here."""
         step = self.step
         self.furthest = max(self.furthest, step)
-        self.unchanged, self._before_switches = self.runs, []
+        self.unchanged, self._turnings = self.runs, []
         if step == 0 or step == samples.next_sample(step - 1):
             self.samples[step] = [samples.sample(run) for run in self.runs]
         if self._since_checkpoint > SPACING and self.replayable:
@@ -207,7 +193,7 @@ class Timeline:
                     replay.hurry()
                 yield
             self.runs, self.unchanged = replay.runs, replay.unchanged
-            self._before_switches = []
+            self._turnings = []
         while self.step < step:
             self.advance(step - self.step)
             yield
@@ -223,61 +209,52 @@ class Timeline:
     # Changing the course of things
 
     def tune(self, lane: int, changes: dict[str, Any]) -> None:
-        if not (changes.keys() == {"algo"} and self._switch_back(lane, changes["algo"])):
-            self._branch()
-            self.changes.append(Tune(self.step, lane, changes, self.runs[lane].episodes))
-        self._apply_changes()
+        turnings = []
+        if changes.keys() == {"algo"}:
+            if self._switch_back(lane, changes["algo"]):
+                return
+            here = Turning(lane, self.runs[lane].settings.algo, self.log, self.furthest)
+            turnings = [turning for turning in [*self._turnings, here] if turning.lane == lane]
+        change = Tune(self.step, lane, changes, self.runs[lane].episodes)
+        self._branch((*self.log.through(self.step), change))
+        self._turnings = turnings
 
     def _switch_back(self, lane: int, algo: str) -> bool:
         """With no step between, going back to an algorithm undoes the switches since it.
 
         That also brings back the future that they cut off. Only a merge of tables is for good.
         """
-        for history in reversed(self._before_switches):
-            since = self.changes[history.length :]
-            if not all(self._is_switch(c, lane) for c in since):
-                break
-            if history.algorithms[lane] == algo and not self.algorithms[algo].merges:
-                del self._before_switches[self._before_switches.index(history) :]
-                self.changes, self.driven = history.changes, history.driven
-                self.furthest, self.revision = history.furthest, self.revision + 1
+        for index, turning in enumerate(self._turnings):
+            if (turning.lane, turning.algo) == (lane, algo) and not self.algorithms[algo].merges:
+                self.log, self.furthest = turning.log, turning.furthest
+                del self._turnings[index:]
+                self._apply_changes()
                 return True
         return False
 
     def edit(self, world: Source) -> None:
+        """An edit replaces one that was made just before it, so that undoing it loses nothing."""
         edited_world(world)  # an error must come before anything changes
-        self._branch()
-        self._before_switches = []
-        if self._changes_here() and type(self.changes[-1]) is Edit:
-            self.changes.pop()
-        if self._changes_here() or world != self.unchanged[0].world.source:
-            self.changes.append(Edit(self.step, world))
-        self._apply_changes()
+        earlier, here = self.log.before(self.step), self.log.at(self.step)
+        here = here[:-1] if here and isinstance(here[-1], Edit) else here
+        if here or world != self.unchanged[0].world.source:
+            here += (Edit(self.step, world),)
+        self._branch(earlier + here)
 
     def drive(self, action: int) -> None:
-        self._branch()
-        self.driven.append(Drive(self.step, action))
+        self._branch(self.log.through(self.step), Drive(self.step, action))
         self.advance(1)
 
-    def _branch(self) -> None:
-        """Forget what used to come after this step."""
-        step = self.step
-        kept = bisect_right(self.changes, step, key=STEP)
-        algorithms = [run.settings.algo for run in self.runs]
-        before = History(kept, algorithms, self.changes, self.driven, self.furthest)
-        self._before_switches = [*self._before_switches, before]
-        self.changes = self.changes[:kept]
-        self.driven = self.driven[: bisect_left(self.driven, step, key=STEP)]
-        self.furthest, self.revision = step, self.revision + 1
+    def _branch(self, changes: tuple[Change, ...], *driven: Drive) -> None:
+        """Forget what used to come after this step, and go on from these changes."""
+        step = self.furthest = self.step
+        self.log, self._turnings = Log(changes, self.log.driven_before(step) + driven), []
         self.checkpoints.drop_after(step)
         self.samples = {at: values for at, values in self.samples.items() if at <= step}
-
-    def _changes_here(self) -> list[Change]:
-        first = bisect_left(self.changes, self.step, key=STEP)
-        return self.changes[first : bisect_right(self.changes, self.step, key=STEP)]
+        self._apply_changes()
 
     def _apply_changes(self) -> None:
-        changes = self._changes_here()
+        changes = self.log.at(self.step)
         runs = [run.copy() for run in self.unchanged] if changes else self.unchanged
         for change in changes:
             if isinstance(change, Edit):
@@ -287,7 +264,3 @@ class Timeline:
                 algorithm = self.algorithms[change.changes.get("algo", run.settings.algo)]
                 run.retune(change.changes, algorithm)
         self.runs = runs
-
-    @staticmethod
-    def _is_switch(change: Change, lane: int) -> bool:
-        return type(change) is Tune and change.lane == lane and change.changes.keys() == {"algo"}

@@ -89,7 +89,7 @@ def test_switching_away_and_back_with_no_step_changes_nothing(algo):
     for other in [*ALGORITHMS, algo]:
         session.switch(other)
     assert_same_state(session.run.captured(), before)
-    assert session.timeline.changes == []
+    assert session.timeline.log.changes == ()
 
 
 def test_switching_settles_pending_updates():
