@@ -7,6 +7,8 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
@@ -87,7 +89,8 @@ def blame(error: BaseException, filename: str) -> str:
 @cache
 def _run(path: Path, source: str) -> ModuleType:
     """Run a file once for each text that it has had, with its neighbours importable."""
-    module = ModuleType(f"tdtui_own_{path.stem}")
+    name = f"tdtui_own_{path.stem}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(path.parent))

@@ -59,7 +59,10 @@ def message(snapshot: Snapshot, notice: str, advice: str, playing: bool) -> Phra
     if not snapshot.replayable:
         return "Your rule runs as ordinary Python, so rewind is unavailable.", "dim"
     if len(snapshot.lanes) > 1:
-        return "Tab picks the learner that the panels and the keys for settings are about.", "dim"
+        return (
+            f"All on seed {lane.settings.seed}. Tab picks the one that panels and keys are about.",
+            "dim",
+        )
     return lane.world.tip or lane.world.about, "dim"
 
 
