@@ -55,7 +55,7 @@ def draw_plot(canvas: Canvas, plot: Plot, legend: bool = True) -> None:
     for index, series in enumerate(plot.series):
         area.curve(series, ink_of(series, index), ASCII_DOTS[index % len(ASCII_DOTS)])
     for index, series in enumerate(plot.series if len(plot.series) > 1 else []):
-        area.mark(series, index, len(plot.series))
+        area.mark(series, index, len(plot.series), _mark(plot, index))
 
 
 class _Area:
@@ -105,7 +105,7 @@ class _Area:
             dot = ascii_dot if self.canvas.look.ascii else chr(0x2800 + self.dots[cell])
             self.canvas.put(*cell, dot, ink)
 
-    def mark(self, series: Series, index: int, among: int) -> None:
+    def mark(self, series: Series, index: int, among: int, mark: str) -> None:
         x, y = self.points(series.x, series.y)
         inside = (y >= 0) & (y < 4 * self.canvas.height)
         if inside.any():
@@ -113,7 +113,12 @@ class _Area:
             for lap in range(2):
                 at = x[0] + (x[-1] - x[0]) * (lap + (index + 1) / (among + 1)) / 2
                 cell = round(at) // 2, round(np.interp(at, x, y)) // 4
-                self.canvas.put(*cell, MARKS[index % len(MARKS)], f"{ink_of(series, index)} bold")
+                self.canvas.put(*cell, mark, f"{ink_of(series, index)} bold")
+
+
+def _mark(plot: Plot, index: int) -> str:
+    letter = MARKS[index % len(MARKS)]
+    return letter.lower() if plot.x_names else letter  # those may be capital letters too
 
 
 def _extent(arrays: list[Floats]) -> tuple[float, float] | None:
@@ -130,7 +135,7 @@ def _draw_legend(canvas: Canvas, plot: Plot) -> int:
     """Returns the number of rows used."""
     x, y = canvas.write(0, 0, plot.y_label, "bold") + 3, 0
     for index, series in enumerate(plot.series):
-        text = f"{MARKS[index % len(MARKS)]} {series.label}" if plot.series[1:] else series.label
+        text = f"{_mark(plot, index)} {series.label}" if plot.series[1:] else series.label
         if x + canvas.measure(text) > canvas.width:
             x, y = 0, y + 1
         if y > canvas.height // 3:

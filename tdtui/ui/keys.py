@@ -27,7 +27,7 @@ GROUPS = {
     "Change": [
         Action("next_algorithm", "a", "next algorithm"),
         Action("algorithms", "A", "choose an algorithm"),
-        Action("settings", "s", "settings: α, γ, ε and more"),
+        Action("settings", "s", "settings, such as α and ε"),
         Action("worlds", "w", "choose a world"),
         Action("edit", "E", "edit the world"),
         Action("drive", "m", "drive the agent yourself"),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
+from tdtui.drawing.plots import MARKS
 from tdtui.errors import BadInput
 from tdtui.experiments.chart import spell_value
 from tdtui.experiments.figures import FIGURES
@@ -168,7 +169,7 @@ class Menus:
         if len(current) == 1:
             current = [current[0], "q-learning" if current[0] == "sarsa" else "sarsa"]
         padded = [*current, "", ""][:MOST_RACERS]
-        fields = {str(i): Field(f"learner {i}", name) for i, name in enumerate(padded, start=1)}
+        fields = {i: Field(f"learner {i}", name) for i, name in zip(MARKS, padded, strict=False)}
 
         def start(typed: dict[str, str]) -> Handler:
             racers = [text for text in typed.values() if text]
