@@ -10,12 +10,13 @@ import numpy as np
 from tdtui.errors import BadInput
 from tdtui.experiments.chart import MEASURE_LABELS, Chart, Plot, Series, curve, spell_value
 from tdtui.experiments.training import Result
+from tdtui.learning.algorithms import ALGORITHMS
 from tdtui.learning.run import settings_for
 from tdtui.settings import RANGES, Settings, draw_seed
 from tdtui.worlds.world import World
 
 MAX_COMBINATIONS = 1000
-FAMILY_SETTINGS = ("n", "lambda", "traces", "planning")
+FAMILY_SETTINGS = {name for algorithm in ALGORITHMS.values() for name in algorithm.uses}
 
 
 def combinations(world: World, choices: Mapping[str, Sequence[Any]]) -> list[Settings]:

@@ -66,7 +66,7 @@ class Sampler(Environment):
         self.terminated = model.terminated
         self.starts = model.starts
         self.start_cumulative = np.cumsum(model.start_probability)
-        self.deterministic = len(model.reward) == world.pairs
+        self.deterministic = world.deterministic
         self.noisy = bool(model.reward_sd.any())
 
     def reset(self) -> int:

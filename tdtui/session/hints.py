@@ -26,7 +26,7 @@ def hint_for(run: Watched, path: Path | None) -> Hint | None:
         else:
             why = "the agent keeps missing the end: press s and raise ε or set max steps"
         return Hint(f"This episode is very long, because {why}.")
-    certain = getattr(run.env, "deterministic", False)
+    certain = world.deterministic
     if certain and path and path.ending == "circle" and run.episodes >= max(100, world.states):
         return Hint(
             "The greedy policy walks in a circle, because with a constant α the values hover "

@@ -60,7 +60,6 @@ class Lane:
     state: int | None = None
     choice: int | None = None
     episodes: int = 0
-    length: int = 0
     total_reward: float = 0.0
     trail: tuple[int, ...] = ()
     falls: tuple[int, ...] = ()  # where the agent has fallen in the last few steps
@@ -137,7 +136,6 @@ def _lane(session: Session, lane: int, reach: tuple[int, int]) -> Lane:
         state=run.state,
         choice=choice,
         episodes=run.episodes,
-        length=run.length,
         total_reward=run.total_reward,
         trail=tuple(latest(run.trail, run.steps)[::-1][: min(TRAIL, run.length or TRAIL)].tolist()),
         falls=_falls(run),

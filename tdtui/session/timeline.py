@@ -162,7 +162,7 @@ class Timeline:
         self._apply_changes()
 
     def engine(self, run: Watched) -> Engine:
-        key = type(run.agent), getattr(run.env, "deterministic", False)
+        key = type(run.agent), run.world.deterministic
         if key not in self._engines:
             self._engines[key] = Engine(run.copy(), BURST / len(self.runs))
         return self._engines[key]

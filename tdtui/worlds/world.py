@@ -129,6 +129,11 @@ class World:
         counts = np.diff(self.first)
         return int(counts[0]) if (counts == counts[0]).all() else 0
 
+    @property
+    def deterministic(self) -> bool:
+        """Is each pair known to have just one outcome?"""
+        return self.model is not None and len(self.model.reward) == self.pairs
+
     @cached_property
     def state_of_pair(self) -> Ints:
         return owners(self.first)

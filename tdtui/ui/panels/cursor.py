@@ -26,9 +26,7 @@ def moved(world: World, state: int, direction: str) -> int:
     down, across = MOVES[direction]
     board = world.board
     if board is None:
-        order = [
-            s for s in chain(world) or range(world.states) if not chain(world) or world.live[s]
-        ]
+        order = [s for s in chain(world) if world.live[s]] or range(world.states)
         place = order.index(state) if state in order else 0
         return order[min(max(place + down + across, 0), len(order) - 1)]
     (row, column), sheet = board.place(state), state % board.depth

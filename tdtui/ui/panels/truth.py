@@ -39,8 +39,8 @@ def draw_truth(canvas: Canvas, snapshot: Snapshot) -> None:
     )
     y = 1
     if lane.path and accuracy.best_path and inside.height > 2:
-        model, underlined = lane.world.model, " (underlined)" * bool(lane.world.board)
-        luck = "With luck: " if model and len(model.reward) > lane.world.pairs else "Path: "
+        underlined = " (underlined)" * bool(lane.world.board)
+        luck = "Path: " if lane.world.deterministic else "With luck: "
         paths = f"{luck}{_length(lane.path)}; best{underlined} {_length(accuracy.best_path)}"
         y = inside.paragraph(y, paths)
     if truth.aim and inside.height > 5:
