@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -58,6 +60,11 @@ def feed(agent, steps, ending="terminated", last_action=0):
 def finish(job):
     for _ in job:
         pass
+
+
+def digest(*arrays):
+    """One number that stands for many, to nine decimals."""
+    return zlib.crc32((np.concatenate([np.ravel(a) for a in arrays]).round(9) + 0.0).tobytes())
 
 
 def assert_same_state(one, other):
