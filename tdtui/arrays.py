@@ -3,13 +3,14 @@
 Row `i` of such an array is `values[first[i] : first[i + 1]]`.
 """
 
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 Floats = np.ndarray[Any, np.dtype[np.float64]]
 Ints = np.ndarray[Any, np.dtype[np.integer[Any]]]
 Bools = np.ndarray[Any, np.dtype[np.bool_]]
+Array = TypeVar("Array", bound=np.ndarray[Any, Any])
 
 
 def offsets(lengths: Ints | list[int]) -> Ints:
@@ -35,3 +36,10 @@ def argmax_per_row(values: Floats, first: Ints) -> Ints:
     is_best = values == np.repeat(per_row(np.maximum, values, first), np.diff(first))
     candidates = np.where(is_best, np.arange(len(values)), len(values) - 1)
     return per_row(np.minimum, candidates, first).astype(np.int64)
+
+
+def resized(values: Array, size: int) -> Array:
+    """A copy that is cut to this size, or padded with zeros."""
+    copy = np.zeros(size, values.dtype)
+    copy[: len(values)] = values[:size]
+    return cast(Array, copy)

@@ -8,14 +8,17 @@ class BadInput(ValueError):
     """Something that the user gave cannot be used. The message names the cause."""
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> BadInput:
+def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> BadInput:
     """The error for a misspelt name, with the nearest one as a suggestion."""
     names = list(known)
-    by_lower_case = {each.lower(): each for each in names}
+    by_spelling = {each.lower().lstrip("-"): each for each in names}
     name = name[:80]
-    if nearest := get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5):
-        return BadInput(f"unknown {kind} {name!r}; did you mean {by_lower_case[nearest[0]]!r}?")
-    return BadInput(f"unknown {kind} {name!r}; choose from {', '.join(names[:16])}")
+    typed = name.lower().lstrip("-")
+    nearest = get_close_matches(typed, by_spelling, n=1, cutoff=0.7)
+    nearest += [each for each in by_spelling if len(typed) > 1 and each.startswith(typed)]
+    if nearest:
+        return BadInput(f"unknown {kind} {name!r}; did you mean {by_spelling[nearest[0]]!r}?")
+    return BadInput(f"unknown {kind} {name!r}; {advice or 'choose from ' + ', '.join(names[:16])}")
 
 
 def describe(error: BaseException) -> str:

@@ -27,6 +27,11 @@ def names_a_file(given: str) -> bool:
     return FILE_AND_NAME.fullmatch(given) is not None
 
 
+def absolute(given: str) -> str:
+    """`mine.py` or `mine.py:name`, so that it means the same in any folder."""
+    return os.path.abspath(os.path.expanduser(given))
+
+
 def load_function(given: str, *usual_names: str) -> Callable[..., Any]:
     """The function that `mine.py:name` picks, or the first of `usual_names` in `mine.py`."""
     match = FILE_AND_NAME.fullmatch(given)

@@ -3,15 +3,20 @@ import zlib
 import numpy as np
 from hypothesis import strategies as st
 
-from tdtui.learning.algorithms import find_algorithm
-from tdtui.learning.environment import Transition
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.terminal_style import TerminalStyle
+from tdtui.learning.choosing import find_method
+from tdtui.session.playback.snapshot import take_snapshot
 from tdtui.settings import Settings
+from tdtui.ui.keys import Keys
+from tdtui.ui.panels.board import Camera
+from tdtui.ui.panels.layout import Chrome, draw_dashboard
 from tdtui.worlds.reader import read_world
-from tdtui.worlds.world import Source
+from tdtui.worlds.world import Definition
 
 
 def toml_world(text):
-    return read_world(Source("toml", "test", text))
+    return read_world(Definition("toml", "test", text))
 
 
 def grid(rows, rules=""):
@@ -31,9 +36,10 @@ def agent_for(algo, states=4, actions=2, **settings):
     """An agent to feed transitions to by hand, with α 0.5 and γ 0.9 unless told otherwise."""
     moves = [(s, a, (s + 1) % states, 0) for s in range(states) for a in range(actions)]
     settings = Settings(alpha=0.5, gamma=0.9).changed(settings)
-    agent = find_algorithm(algo)(mdp(*moves, start=0), settings)
+    agent = find_method(algo).agent(mdp(*moves, start=0), settings)
     agent.begin_run()
-    agent.make_room(200)
+    for part in agent.parts:
+        part.make_room(200)
     return agent
 
 
@@ -51,10 +57,14 @@ def feed(agent, steps, ending="terminated", last_action=0):
         last = i == len(steps) - 1
         agent.next_action = last_action if last else steps[i + 1][1]
         flags = last and ending == "terminated", last and ending == "truncated"
-        updates.append(agent.learn(Transition(*step, *flags)))
+        updates.append(agent.learn(*step, *flags))
     if ending:
         agent.end_episode()
     return updates
+
+
+def run_of(session):
+    return session.source.timeline.runs[session.view.lane]
 
 
 def finish(job):
@@ -99,3 +109,12 @@ def mdps(draw, noisy=False):
                     f"reward={reward}, reward_sd={0.5 * noisy}}}"
                 )
     return toml_world(f'start="A"\nterminal=["end"]\ntransitions=[{",".join(lines)}]')
+
+
+def screen_of(session, size=(80, 24), terminal=None):
+    """The text of the simulator's screen, with no application around it."""
+    canvas = Canvas(*size, terminal or TerminalStyle())
+    chrome = Chrome(playing=False, notice="", advice="", footer=[], keys=Keys())
+    snapshot = take_snapshot(session, (size[1], size[0]))
+    draw_dashboard(canvas, snapshot, chrome, [Camera() for _ in snapshot.lanes])
+    return str(canvas)

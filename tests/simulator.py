@@ -3,11 +3,12 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from helpers import run_of
 from textual import events
 from textual.keys import _character_to_key
 
-from tdtui.drawing.look import Look
-from tdtui.session.player import Player
+from tdtui.drawing.terminal_style import TerminalStyle
+from tdtui.session.playback.player import Player
 from tdtui.session.setup import new_session
 from tdtui.ui.app import Simulator
 from tdtui.ui.config import read_config
@@ -24,7 +25,7 @@ class User:
 
     @property
     def run(self):
-        return self.session.run
+        return run_of(self.session)
 
     @property
     def text(self):
@@ -62,9 +63,9 @@ class User:
 
 
 @asynccontextmanager
-async def simulator(world="cliff", size=(80, 24), race=(), look=None, **settings):
+async def simulator(world="cliff", size=(80, 24), race=(), terminal=None, **settings):
     player = Player(new_session(find_world(world), {"seed": 1} | settings, race))
-    app = Simulator(player, read_config(), look=look or Look())
+    app = Simulator(player, read_config(), terminal=terminal or TerminalStyle())
     try:
         async with app.run_test(size=size) as pilot:
             user = User(app, pilot)

@@ -8,8 +8,8 @@ import pytest
 
 from tdtui.cli.main import main
 from tdtui.experiments.figures import FIGURES
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.settings import NAMES
+from tdtui.learning.catalog import METHODS
+from tdtui.settings import SETTINGS
 from tdtui.ui.config import config_path, read_config
 from tdtui.ui.keys import ACTIONS
 from tdtui.worlds.catalog import BUILT_IN
@@ -45,8 +45,8 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, capsys, monkeypatch
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("algorithms", ALGORITHMS),
-        ("algorithms", ["--" + name.replace("_", "-") for name in NAMES]),
+        ("algorithms", METHODS),
+        ("algorithms", ["--" + name.replace("_", "-") for name in SETTINGS]),
         ("worlds", BUILT_IN),
         ("experiments", FIGURES),
         ("ssh", ACTIONS),

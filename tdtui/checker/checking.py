@@ -15,14 +15,14 @@ import msgspec
 from tdtui.checker.evidence import KINDS, TIME_LIMIT, Evidence, Fault
 from tdtui.checker.judge import judge
 from tdtui.errors import BadInput
-from tdtui.learning.algorithms import find_algorithm
+from tdtui.learning.choosing import find_method
 from tdtui.user_code import names_a_file
 
 GRACE = 3  # seconds beyond the limit, for Python to start
 
 
 def checkable(name: str) -> str:
-    algo = "" if names_a_file(name) else find_algorithm(name).name
+    algo = "" if names_a_file(name) else find_method(name).name
     if algo not in KINDS:
         raise BadInput(f"check knows {', '.join(KINDS)}, and not {name}")
     return algo
@@ -30,17 +30,27 @@ def checkable(name: str) -> str:
 
 def check_files(files: Sequence[str], algo: str, jobs: int = 1) -> Iterator[list[Fault]]:
     """The faults of each. Among several, one that cannot be read is a crash, and the rest go on."""
-    for first in range(0, len(files), jobs):
-        with ExitStack() as stack:
-            waits = [stack.enter_context(_observing(f, algo)) for f in files[first : first + jobs]]
-            for evidence in [wait() for wait in waits]:
-                if evidence.bad_input and len(files) == 1:
-                    raise BadInput(evidence.bad_input)
-                yield (
-                    [Fault("crash", evidence.bad_input)]
-                    if evidence.bad_input
-                    else judge(evidence, algo)
-                )
+    waiting = list(files)
+    while waiting:
+        group, waiting = waiting[:jobs], waiting[jobs:]
+        for file, evidence in zip(group, _observe(group, algo), strict=True):
+            if evidence.timed_out and group[1:]:  # it may only have been starved by the others
+                [evidence] = _observe([file], algo)
+                if not evidence.timed_out:
+                    jobs = 1
+            if evidence.bad_input and len(files) == 1:
+                raise BadInput(evidence.bad_input)
+            yield (
+                [Fault("crash", evidence.bad_input)]
+                if evidence.bad_input
+                else judge(evidence, algo)
+            )
+
+
+def _observe(files: Sequence[str], algo: str) -> list[Evidence]:
+    with ExitStack() as stack:
+        waits = [stack.enter_context(_observing(file, algo)) for file in files]
+        return [wait() for wait in waits]
 
 
 @contextmanager
@@ -63,7 +73,7 @@ def _observing(file: str, algo: str) -> Iterator[Callable[[], Evidence]]:
                 status = worker.wait(max(0, deadline - time.monotonic()))
             except subprocess.TimeoutExpired:
                 message = f"{file} was stopped after {TIME_LIMIT} seconds; does it ever finish?"
-                return Evidence(fault=Fault("crash", message))
+                return Evidence(fault=Fault("crash", message), timed_out=True)
             if not report.exists():
                 return Evidence(fault=Fault("crash", f"{file} ended Python, with status {status}"))
             return msgspec.json.decode(report.read_bytes(), type=Evidence)

@@ -56,4 +56,5 @@ class Evidence(Struct):
     bandits: dict[str, Trial] = {}
     calls: list[Call] = []
     fault: Fault | None = None  # that ended the testing
+    timed_out: bool = False
     bad_input: str = ""

@@ -8,8 +8,9 @@ from tdtui.arrays import Floats
 from tdtui.checker.evidence import KINDS, STATES, Evidence, Trial
 from tdtui.checker.mistakes import Theory
 from tdtui.checker.replay import Situation, Way, agree, closest, ways, ways_of_call
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.learning.environment import NONE, Transition
+from tdtui.learning.catalog import METHODS
+from tdtui.learning.environment import Transition
+from tdtui.worlds.world import NONE
 
 
 def example(updates: list[Way], right: Theory) -> str:
@@ -17,7 +18,7 @@ def example(updates: list[Way], right: Theory) -> str:
     for way in updates:
         situation = way.situation
         tables = 2 if KINDS[right.algo] == "two" else 1
-        entries = STATES * (1 if right.rule.predicts else situation.actions)
+        entries = STATES * (1 if right.method.predicts else situation.actions)
         if situation.tables.shape != (tables, entries):
             break  # the two do not even learn the same kind of table
         targets = [each.target for each in ways(right, situation) if each.table == way.table]
@@ -37,15 +38,13 @@ def first_difference(evidence: Evidence, algo: str) -> str:
         if not any(agree(result, target) for target in targets):
             return f"{_compared(possible[0].situation, 0, right, result, targets)} {_unknown(algo)}"
     if evidence.kind != KINDS[algo]:
-        return (
-            f"What your loop returns is not the kind of table that {ALGORITHMS[algo].title} learns."
-        )
+        return f"What your loop returns is not the kind of table that {METHODS[algo].title} learns."
     trial = next(trial for trial in evidence.trials if not closest(right, trial, exact=True))
     return f"{_in_a_trial(trial, right)} {_unknown(algo)}"
 
 
 def _unknown(algo: str) -> str:
-    formula = ALGORITHMS[algo].target_formula
+    formula = METHODS[algo].target_formula
     return f"That fits no known mistake. The target: {formula}, or R alone at a terminal."
 
 
@@ -61,7 +60,7 @@ def _in_a_trial(trial: Trial, right: Theory) -> str:
     name = f"Q{table + 1}" if len(ours) > 1 else "Q"
     place = (
         f"V[{entry}]"
-        if right.rule.predicts
+        if right.method.predicts
         else "{}[{}][{}]".format(name, *divmod(entry, trial.actions))
     )
     steps = "; then ".join(
@@ -78,7 +77,7 @@ def _in_a_trial(trial: Trial, right: Theory) -> str:
 def _compared(
     situation: Situation, table: int, right: Theory, yours: float, targets: list[float]
 ) -> str:
-    t, rule = situation.t, right.rule
+    t, rule = situation.t, right.method
     rows = situation.tables.reshape(len(situation.tables), STATES, -1)[:, t.next_state]
     if rule.predicts:
         known = [f"V(S′) {rows[0, 0]:g}"]

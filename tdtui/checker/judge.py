@@ -10,7 +10,7 @@ from tdtui.checker.evidence import KINDS, STATES, Evidence, Fault, Trial
 from tdtui.checker.examples import example, first_difference
 from tdtui.checker.mistakes import GENERAL, Theory, theories
 from tdtui.checker.replay import Way, agree, closest, ways_of_call
-from tdtui.learning.algorithms import ALGORITHMS
+from tdtui.learning.catalog import METHODS
 
 FALSE_ALARM = 1e-11  # for each count, of which there are fewer than 10
 
@@ -46,7 +46,7 @@ def _explained(theory: Theory, evidence: Evidence) -> list[Way] | None:
 def _fault(name: str, theory: Theory, algo: str, updates: list[Way]) -> Fault:
     why = theory.variant.why if theory.variant and name not in GENERAL else GENERAL.get(name)
     if why is None:
-        found, wanted = ALGORITHMS[theory.algo], ALGORITHMS[algo]
+        found, wanted = METHODS[theory.algo], METHODS[algo]
         why = (
             f"This is {found.title} ({found.name}), whose target is {found.target_formula}. "
             f"That of {wanted.title} is {wanted.target_formula}."

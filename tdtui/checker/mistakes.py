@@ -1,20 +1,21 @@
-"""The known mistakes, each as a small change to the product's own rule."""
+"""The known mistakes, each as a rule that is nearly the right one."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from tdtui.arrays import Floats
 from tdtui.checker.evidence import KINDS
-from tdtui.learning.agent import Agent, Update
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.learning.algorithms.double_q import DoubleQ
-from tdtui.learning.algorithms.expected_sarsa import ExpectedSarsa
-from tdtui.learning.algorithms.sarsa import Sarsa
-from tdtui.learning.environment import NONE, Transition
-from tdtui.learning.policy import chances, greedy
+from tdtui.learning.agent import Agent
+from tdtui.learning.catalog import METHODS, Method
+from tdtui.learning.environment import Transition
+from tdtui.learning.kinds import Control, DoubleControl
+from tdtui.learning.parts.greedy import argmax
+from tdtui.learning.parts.policies.epsilon_greedy import chances
+from tdtui.learning.update import Update
 
 GENERAL = {
     "terminal-bootstrap": (
@@ -47,9 +48,10 @@ class Theory:
     variant: Variant | None = None
     general: tuple[str, ...] = ()
 
-    @property
-    def rule(self) -> type[Agent]:
-        return self.variant.rule if self.variant else ALGORITHMS[self.algo]
+    @cached_property
+    def method(self) -> Method:
+        method = METHODS[self.algo]
+        return replace(method, algorithm=self.variant.rule) if self.variant else method
 
     def faults(self, wanted: str) -> list[str]:
         own = [self.variant.fault] if self.variant else []
@@ -82,10 +84,29 @@ def theories(wanted: str) -> Iterator[Theory]:
     yield from sorted(every, key=lambda theory: (len(theory.faults(wanted)), theory.algo == wanted))
 
 
-class DrawsTwice(Sarsa):
-    def next_value(self, state: int) -> float:
-        self.next_action = NONE
-        return super().next_value(state)
+class Mistaken(Control):
+    """The one-step update, with its own idea of what S′ is worth."""
+
+    def next_value(self, s: int, s_next: int, table: int) -> float:
+        raise NotImplementedError
+
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        table = self.random.below(2) if self.table_count == 2 else 0
+        Q = self.table(table)
+        q_next = 0.0 if terminated else self.next_value(s, s_next, table)
+        old, target, alpha = Q[s][a], r + self.gamma * q_next, self.step_size.for_update(Q, s, a)
+        Q[s][a] = old + alpha * (target - old)
+        return Q.record(s, a, old, q_next, target, alpha, table=table)
+
+
+class DrawsTwice(Mistaken):
+    picks_ahead = True
+
+    def next_value(self, s: int, s_next: int, table: int) -> float:
+        action, _ = self.draw_action(s_next)
+        return float(self.Q[s_next][action])
 
 
 RIGHT_WEIGHTS = "The right ones: every action gets ε/n, and the best ones share the other 1 − ε."
@@ -96,23 +117,20 @@ def _weighted(why: str, weights: Weights) -> Iterator[Variant]:
     """With one of the tied best actions as the greedy one, with all of them, or sharing it."""
     for ties in ("first", "all", "shared"):
 
-        class Misweighted(ExpectedSarsa):
-            def next_value(self, state: int, ties: str = ties) -> float:
-                q = self.Q[state]
+        class Misweighted(Mistaken):
+            def next_value(self, s: int, s_next: int, table: int, ties: str = ties) -> float:
+                q = self.Q[s_next]
                 best = np.eye(len(q))[q.argmax()] if ties == "first" else 1.0 * (q == q.max())
                 best /= best.sum() if ties == "shared" else 1
-                return float((weights(q, best, self.epsilon, len(q)) * q).sum())
+                return float((weights(q, best, self.policy.epsilon, len(q)) * q).sum())
 
         yield Variant("expectation-weights", f"Your weights: {why} {RIGHT_WEIGHTS}", Misweighted)
 
 
-class WeightsOfThisState(ExpectedSarsa):
-    def learn(self, t: Transition) -> Update:
-        self.pi = chances(self.Q[t.state], np.array([0, self.Q.width]), self.epsilon)
-        return super().learn(t)
-
-    def next_value(self, state: int) -> float:
-        return float(self.pi @ self.Q[state])
+class WeightsOfThisState(Mistaken):
+    def next_value(self, s: int, s_next: int, table: int) -> float:
+        pi = chances(self.Q[s], np.array([0, len(self.Q[s])]), self.policy.epsilon)
+        return float(pi @ self.Q[s_next])
 
 
 def _by_value(q: Floats, fallback: float) -> Floats | float:
@@ -143,11 +161,11 @@ WRONG_WEIGHTS: list[tuple[str, Weights]] = [
 
 
 def _with_roles(fault: str, why: str, own_picks: bool, own_judges: bool) -> Variant:
-    class WrongRoles(DoubleQ):
-        def next_value(self, state: int) -> float:
-            own, other = (self.Q2, self.Q1) if self.coin else (self.Q1, self.Q2)
-            best, _ = greedy((own if own_picks else other)[state], self.random)
-            return float((own if own_judges else other)[state][best])
+    class WrongRoles(Mistaken, DoubleControl):
+        def next_value(self, s: int, s_next: int, table: int) -> float:
+            own, other = self.table(table), self.table(1 - table)
+            best = argmax((own if own_picks else other)[s_next], self.random)
+            return float((own if own_judges else other)[s_next][best])
 
     right = "The table being updated picks the next action, and the other one values it."
     return Variant(fault, f"{why} {right}", WrongRoles)

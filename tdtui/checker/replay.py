@@ -11,11 +11,10 @@ from tdtui.arrays import Floats, offsets
 from tdtui.checker.evidence import STATES, Call, Trial
 from tdtui.checker.mistakes import Theory
 from tdtui.learning.agent import Agent
-from tdtui.learning.algorithms.double_q import DoubleQ
-from tdtui.learning.chance import Random
-from tdtui.learning.environment import NONE, Transition
+from tdtui.learning.environment import Transition
+from tdtui.learning.parts.random import Random
 from tdtui.settings import Settings
-from tdtui.worlds.world import Source, World
+from tdtui.worlds.world import NONE, Definition, World
 
 CLOSE = 1e-4  # loose enough for float32, and far below any difference in the probes
 MOST_ACCOUNTS = 2000
@@ -65,22 +64,23 @@ class Scripted(Random):
 def ways(theory: Theory, situation: Situation, choices: tuple[int, ...] = ()) -> Iterator[Way]:
     agent = _agent(theory, situation.actions)
     tables = situation.tables.copy()
-    if isinstance(agent, DoubleQ):
-        agent.Q1.values, agent.Q2.values = tables
-    elif agent.predicts:
-        [agent.V] = tables
+    if theory.method.predicts:
+        [agent.V.values] = tables
     else:
-        [agent.Q.values] = tables
-    agent.alpha, agent.epsilon = situation.alpha, situation.epsilon
-    agent.gamma = theory.discount(situation.gamma)
+        for number, values in enumerate(tables):
+            agent.table(number).values = values
+    agent.step_size.tune(Settings(alpha=situation.alpha))
+    agent.policy.epsilon, agent.gamma = situation.epsilon, theory.discount(situation.gamma)
     agent.next_action, agent.random = situation.next_action, Scripted(list(choices))
+    t = theory.as_seen(situation.t)
     try:
-        update = agent.learn(theory.as_seen(situation.t))
+        update = agent.learn(t.state, t.action, t.reward, t.next_state, t.terminated, t.truncated)
     except Undecided as undecided:
         for choice in range(undecided.args[0]):
             yield from ways(theory, situation, (*choices, choice))
     else:
-        yield Way(situation, getattr(agent, "coin", 0), update.entry, update.target, tables)
+        entry = _entry(theory, situation.actions, update.state, update.action)
+        yield Way(situation, update.table, entry, update.target, tables)
 
 
 def closest(theory: Theory, trial: Trial, exact: bool, greedy: bool = False) -> list[Way] | None:
@@ -90,8 +90,9 @@ def closest(theory: Theory, trial: Trial, exact: bool, greedy: bool = False) -> 
     best one, just before or just after the update that preceded it.
     """
     theirs = np.array(trial.tables, float)
-    entry_of = _agent(theory, trial.actions).entry
-    last_update = {entry_of(t.state, t.action): i for i, t in enumerate(trial.steps)}
+    last_update = {
+        _entry(theory, trial.actions, t.state, t.action): i for i, t in enumerate(trial.steps)
+    }
     accounts: list[tuple[int, list[Way], Floats]] = [(0, [], np.zeros_like(theirs))]
     for i, t in enumerate(trial.steps):
         goes_on = not (t.terminated or t.truncated) and i + 1 < len(trial.steps)
@@ -118,8 +119,8 @@ def closest(theory: Theory, trial: Trial, exact: bool, greedy: bool = False) -> 
 def ways_of_call(theory: Theory, call: Call) -> list[Way]:
     """For a `target` function, whose Double Q form always updates the first table."""
     actions = len(call.next_q)
-    rows = [call.next_q, call.other_q][: 2 if issubclass(theory.rule, DoubleQ) else 1]
-    tables = np.array([[call.next_v] if theory.rule.predicts else row for row in rows])
+    rows = [call.next_q, call.other_q][: theory.method.algorithm.table_count]
+    tables = np.array([[call.next_v] if theory.method.predicts else row for row in rows])
     tables = np.tile(tables, STATES)
     t = Transition(0, 0, call.reward, 1, call.terminated, call.truncated)
     situation = Situation(tables, t, call.next_action, 1.0, call.gamma, call.epsilon, actions)
@@ -130,6 +131,10 @@ def agree(ours: Floats | float, theirs: Floats | float) -> bool:
     return bool(np.all(np.abs(ours - theirs) <= CLOSE))
 
 
+def _entry(theory: Theory, actions: int, state: int, action: int) -> int:
+    return state if theory.method.predicts else state * actions + action
+
+
 def _is_best(t: Transition, tables: Floats, actions: int) -> bool:
     row = tables.sum(axis=0).reshape(STATES, actions)[t.state]
     return bool(row[t.action] >= row.max() - CLOSE)
@@ -138,5 +143,7 @@ def _is_best(t: Transition, tables: Floats, actions: int) -> bool:
 @cache
 def _agent(theory: Theory, actions: int) -> Agent:
     names = [[""] * actions] * STATES
-    world = World("probe", Source("map", "", ""), offsets([actions] * STATES), names, model=None)
-    return theory.rule(world, Settings())
+    world = World(
+        "probe", Definition("map", "", ""), offsets([actions] * STATES), names, model=None
+    )
+    return theory.method.agent(world, Settings())

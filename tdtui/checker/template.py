@@ -1,6 +1,6 @@
 """A starter file for each algorithm: a whole loop, with the target left to write."""
 
-from tdtui.learning.algorithms import ALGORITHMS
+from tdtui.learning.catalog import METHODS
 
 FILE = '''\
 """My {title}.
@@ -96,9 +96,9 @@ def template(algo: str) -> str:
     arguments = {"reward": "reward", **extra, "terminated": "terminated", "gamma": "gamma"}
     parts = USUAL | own
     return FILE.format(
-        title=ALGORITHMS[algo].title,
+        title=METHODS[algo].title,
         name=algo,
-        formula=ALGORITHMS[algo].target_formula,
+        formula=METHODS[algo].target_formula,
         parameters=", ".join(arguments),
         body=LOOP.format(arguments=", ".join(arguments.values()), **parts),
         **parts,

@@ -14,7 +14,7 @@ import msgspec
 from tdtui.checker import probes
 from tdtui.checker.evidence import KINDS, STATES, TIME_LIMIT, Evidence, Fault, Kind, Trial
 from tdtui.errors import BadInput
-from tdtui.learning.algorithms.own_rule import PARAMETERS, Row
+from tdtui.learning.own_rule import PARAMETERS, Row
 from tdtui.user_code import (
     FILE_AND_NAME,
     Crash,
@@ -59,7 +59,12 @@ def observe_function(function: Callable[..., Any], algo: str) -> Evidence:
     except probes.Misuse as misuse:
         return Evidence(fault=Fault("unknown", f"Your function {misuse}."))
     except (Exception, SystemExit, StillRunning) as error:
-        return Evidence(fault=Fault("crash", blame(error, source_file(function))))
+        return _crashed(error, source_file(function))
+
+
+def _crashed(error: BaseException, filename: str) -> Evidence:
+    fault = Fault("crash", blame(error, filename))
+    return Evidence(fault=fault, timed_out=isinstance(error, StillRunning))
 
 
 def _observe_target(target: Callable[..., Any]) -> Evidence:
@@ -136,7 +141,7 @@ def main(given: str, algo: str, report: str) -> None:
     try:
         evidence = observe(given, algo)
     except BaseException as error:  # such as a file that never finishes loading
-        evidence = Evidence(fault=Fault("crash", blame(error, filename)))
+        evidence = _crashed(error, filename)
     Path(report).write_bytes(msgspec.json.encode(evidence))
     os._exit(0)  # whatever threads the learner's code has left
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from tdtui.errors import BadInput, unknown
-from tdtui.settings import NAMES, RANGES
+from tdtui.settings import SETTINGS
 
 COMMANDS = {
     "train": "learn with no screen",
@@ -15,6 +15,7 @@ COMMANDS = {
     "compare": "train over every combination of settings",
     "figure": "redraw a figure from the book",
     "batch": "batch TD(0) beside batch Monte Carlo",
+    "show": "what a saved run has learned",
     "check": "find the bug in your own implementation",
     "list": "the worlds, algorithms, figures and lessons",
 }
@@ -24,7 +25,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str | None, epilog: str | None = None) -> None:
         super().__init__(
             prog=f"tdtui {command}".strip(),
-            usage="%(prog)s " + ("[WORLD] " if not command else "") + "[arguments]",
+            usage="%(prog)s [arguments]" if command else "%(prog)s [WORLD] [arguments]",
             description=description,
             epilog=epilog,
             allow_abbrev=False,
@@ -33,6 +34,10 @@ class Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-(\d|\.\d|inf|nan)")  # as in --q0 -1e3,0
         if command:
             self.add_argument("--json", action="store_true", help="print one JSON value")
+        self.add_argument("--ascii", action="store_const", const=True, help="send only ASCII")
+        self.add_argument(
+            "--unicode", dest="ascii", action="store_const", const=False, help="whatever the locale"
+        )
 
     def error(self, message: str) -> NoReturn:
         raise BadInput(f"{message}; see {self.prog} --help")
@@ -41,7 +46,8 @@ class Parser(argparse.ArgumentParser):
         args, extra = self.parse_known_args(argv)
         for word in extra:
             if word.startswith("-"):
-                raise unknown("option", word.partition("=")[0], self._option_string_actions)
+                flag, advice = word.partition("=")[0], f"see {self.prog} --help"
+                raise unknown("option", flag, self._option_string_actions, advice)
         return self.parse_intermixed_args(argv) if extra else args
 
     def add_world(self, optional: bool = False) -> None:
@@ -57,11 +63,9 @@ class Parser(argparse.ArgumentParser):
 
     def add_settings(self, title: str = "settings") -> None:
         group = self.add_argument_group(title)
-        group.add_argument("--algo", "--method", metavar="NAME", help="see tdtui list; or FILE.py")
-        for name, allowed in RANGES.items():
-            flag = "--" + name.replace("_", "-")
-            group.add_argument(flag, metavar="N" if allowed.whole else "X", help=allowed.meaning)
-        group.add_argument("--traces", metavar="KIND", help="accumulating or replacing")
+        for name, setting in SETTINGS.items():
+            flags = ["--algo", "--method"] if name == "algo" else ["--" + name.replace("_", "-")]
+            group.add_argument(*flags, metavar=setting.accepts.placeholder, help=setting.meaning)
 
     def add_job(self) -> None:
         self.add_argument("--episodes", default=500, metavar="N", help="in each run (500)")
@@ -87,7 +91,7 @@ def listed(text: str) -> list[str]:
 
 
 def given_settings(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in NAMES if (value := getattr(args, name)) is not None}
+    return {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
 
 
 def env_args(args: argparse.Namespace) -> dict[str, Any]:

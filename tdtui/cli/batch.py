@@ -5,14 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from tdtui.background import interruptibly
 from tdtui.cli.arguments import Parser
 from tdtui.cli.output import print_json, print_table, say
+from tdtui.cli.progress import working
 from tdtui.errors import BadInput
 from tdtui.experiments.episodes import BOOK_EXAMPLE, read_episodes
-from tdtui.learning.batch import Experience, batch_mc, batch_td
-from tdtui.learning.environment import NONE
-from tdtui.settings import RANGES
+from tdtui.planning.batch import Experience, batch_mc, batch_td
+from tdtui.settings import read
 from tdtui.text import read_text
+from tdtui.worlds.world import NONE
 
 MOST_ROWS = 60
 
@@ -27,14 +29,18 @@ def parser() -> Parser:
 
 
 def run(args: argparse.Namespace) -> None:
-    gamma = RANGES["gamma"].read("gamma", args.gamma)
-    text = BOOK_EXAMPLE if args.file is None else read_text(Path(args.file))
-    try:
-        names, episodes = read_episodes(text)
-    except BadInput as error:
-        raise BadInput(f"{args.file}: {error}") from None
-    data = Experience.of(episodes, gamma)
-    td, mc = batch_td(data, len(names), gamma) + 0.0, batch_mc(data, len(names))
+    gamma = read("gamma", args.gamma)
+    with working() as progress:
+        text = BOOK_EXAMPLE if args.file is None else read_text(Path(args.file))
+        try:
+            names, episodes = read_episodes(text)
+        except BadInput as error:
+            raise BadInput(f"{args.file}: {error}") from None
+        data = Experience.of(episodes, gamma)
+        td = interruptibly(
+            lambda report: batch_td(data, len(names), gamma, report=report), progress
+        )
+        td, mc = td + 0.0, batch_mc(data, len(names))
     if args.json:
         print_json({k: dict(zip(names, v, strict=True)) for k, v in (("td0", td), ("mc", mc))})
         return

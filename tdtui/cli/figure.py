@@ -4,7 +4,9 @@ import argparse
 from contextlib import closing
 
 from tdtui.cli.arguments import Parser
-from tdtui.cli.output import Exports, print_json, print_plots, say, working
+from tdtui.cli.exports import Exports
+from tdtui.cli.output import print_json, print_plots, say
+from tdtui.cli.progress import working
 from tdtui.experiments.chart import spell_settings
 from tdtui.experiments.export import write_chart
 from tdtui.experiments.figures import FIGURES, find_figure
@@ -35,4 +37,5 @@ def run(args: argparse.Namespace) -> None:
     say()
     say(chart.notice)
     intervals = "Grey dots show the 95% interval where it is wider than the line. "
-    say(f"{intervals * (figure.runs > 1)}{chart.truncated:,} episodes were cut short.", "dim")
+    cut_short = f"{chart.truncated:,} episodes were cut short."
+    say(intervals + cut_short if figure.runs > 1 else cut_short, "dim")

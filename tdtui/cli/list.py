@@ -5,8 +5,8 @@ import argparse
 from tdtui.cli.arguments import Parser
 from tdtui.cli.output import print_json, print_table, say
 from tdtui.experiments.figures import FIGURES
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.session.guide import lessons
+from tdtui.learning.catalog import METHODS
+from tdtui.session.lessons import lessons
 from tdtui.worlds.catalog import BUILT_IN, built_in
 
 
@@ -17,7 +17,7 @@ def parser() -> Parser:
 def run(args: argparse.Namespace) -> None:
     sections = {
         "worlds": {name: built_in(name).about for name in BUILT_IN},
-        "algorithms": {name: f"{each.title} {each.about}" for name, each in ALGORITHMS.items()},
+        "algorithms": {name: f"{each.title} {each.about}" for name, each in METHODS.items()},
         "figures": {name: figure.title for name, figure in FIGURES.items()},
         "lessons": {name: lesson.title for name, lesson in lessons().items()},
     }

@@ -12,6 +12,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from typing import NoReturn
 
+from tdtui.cli import output
 from tdtui.cli.arguments import COMMANDS
 from tdtui.errors import BadInput
 from tdtui.text import printable
@@ -21,9 +22,7 @@ def main(argv: Sequence[str]) -> int:
     try:
         return _dispatch(list(argv))
     except BadInput as error:
-        from tdtui.drawing.look import detect_look
-
-        print(f"tdtui: {detect_look(None).spell(printable(str(error)))}", file=sys.stderr)
+        print(f"tdtui: {output.terminal().spell(printable(str(error)))}", file=sys.stderr)
         return 2
     except MemoryError:
         print("tdtui: this machine has too little memory for that", file=sys.stderr)
@@ -34,6 +33,7 @@ def main(argv: Sequence[str]) -> int:
 
 
 def _dispatch(argv: list[str]) -> int:
+    output.choose_characters(None)
     first = argv[0] if argv else ""
     if first in COMMANDS:
         name, argv = first, argv[1:]
@@ -42,7 +42,9 @@ def _dispatch(argv: list[str]) -> int:
     else:
         name = "watch"
     command = import_module(f"tdtui.cli.{name}")
-    return command.run(command.parser().parse(argv)) or 0
+    args = command.parser().parse(argv)
+    output.choose_characters(args.ascii)
+    return command.run(args) or 0
 
 
 def _spare_the_libraries() -> None:

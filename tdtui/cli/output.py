@@ -1,27 +1,21 @@
-"""What the commands print and write."""
+"""What the commands print."""
 
-import argparse
-import os
+import io
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from time import monotonic
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from tdtui.errors import BadInput
-from tdtui.files import atomic_write
 from tdtui.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from tdtui.drawing.canvas import Canvas
-    from tdtui.drawing.look import Look
-    from tdtui.experiments.chart import Chart, Plot
+    from tdtui.drawing.terminal_style import TerminalStyle
+    from tdtui.experiments.chart import Plot
 
 
 def print_json(value: Any) -> None:
@@ -40,14 +34,25 @@ def console() -> "Console":
     return Plain(markup=False, emoji=False, highlight=False)
 
 
-def look() -> "Look":
-    from tdtui.drawing.look import detect_look
+_ascii: bool | None = None
 
-    return detect_look(console().color_system)
+
+def choose_characters(ascii: bool | None) -> None:
+    """With None, the locale decides."""
+    global _ascii
+    _ascii = ascii
+    if ascii is False and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+def terminal() -> "TerminalStyle":
+    from tdtui.drawing.terminal_style import detect_style
+
+    return detect_style(console().color_system, _ascii)
 
 
 def say(text: str = "", ink: str = "") -> None:
-    console().print(look().spell(printable(text)), style=look().style(ink))
+    console().print(terminal().spell(printable(text)), style=terminal().style(ink))
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numbers: bool = True) -> None:
@@ -55,12 +60,12 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numbers: b
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, pad_edge=False, header_style=look().style("dim"))
+    table = Table(box=None, pad_edge=False, header_style=terminal().style("dim"))
     for index, name in enumerate(header):
         justify: Any = "right" if numbers and index else "left"
-        table.add_column(look().spell(name), justify=justify, overflow="fold")
+        table.add_column(terminal().spell(name), justify=justify, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(look().spell(printable(cell))) for cell in row))
+        table.add_row(*(Text(terminal().spell(printable(cell))) for cell in row))
     console().print(table)
 
 
@@ -75,76 +80,7 @@ def print_plots(plots: Sequence["Plot"]) -> None:
     from tdtui.drawing.plots import draw_plot, height_for
 
     for plot in plots:
-        canvas = Canvas(min(console().width, 120), height_for(plot, 18), look())
+        canvas = Canvas(min(console().width, 120), height_for(plot, 18), terminal())
         draw_plot(canvas, plot)
         say()
         print_canvas(canvas)
-
-
-@contextmanager
-def working() -> Iterator[Callable[[float], None]]:
-    """Around long work. Gives a function to report progress to, which goes to standard error,
-    as does anything that a user's own code prints."""
-    started = monotonic()
-    live = sys.stderr.isatty()
-    due = started + (1 if live else 2)
-
-    def report(share: float) -> None:
-        nonlocal due
-        if (now := monotonic()) < due:
-            return
-        due = now + (0.2 if live else 5)
-        left = (
-            f"about {_clock((now - started) * (1 - share) / share)} left" if share else "starting"
-        )
-        bar = ("#" * int(share * 24)).ljust(24, "-")
-        line = f"[{bar}] {share:4.0%}  {_clock(now - started)} so far, {left}"
-        print(f"\r{line:79}" if live else line, end="" if live else "\n", file=sys.stderr)
-
-    try:
-        with redirect_stdout(sys.stderr):
-            yield report
-    finally:
-        if live and monotonic() > started + 1:
-            print(f"\r{'':79}\r", end="", file=sys.stderr)
-
-
-def _clock(seconds: float) -> str:
-    minutes, seconds = divmod(round(seconds), 60)
-    return f"{minutes}:{seconds:02}"
-
-
-class Exports(ExitStack):
-    """The files of --csv and --plot. They are opened before the work, so that a bad path costs no
-    waiting, and they appear only if all goes well."""
-
-    def __init__(self, args: argparse.Namespace) -> None:
-        super().__init__()
-        self.args = args
-
-    def __enter__(self) -> "Exports":
-        args = self.args
-        self.kind = Path(args.plot or "").suffix.lower().lstrip(".")
-        if args.plot is not None and self.kind not in ("png", "svg"):
-            raise BadInput(f"--plot writes .png or .svg, so it cannot write {args.plot}")
-        read = [getattr(args, name, None) or "" for name in ("world", "algo")]
-        taken = {os.path.realpath(path) for path in read if os.path.isfile(path)}
-        for path in filter(None, (args.csv, args.plot, getattr(args, "trace", None))):
-            if os.path.realpath(path) in taken:
-                raise BadInput(f"{path} is named twice, and writing it would overwrite the other")
-            taken.add(os.path.realpath(path))
-        with ExitStack() as opened:
-            self.csv, self.plot = (
-                None if path is None else opened.enter_context(atomic_write(Path(path)))
-                for path in (args.csv, args.plot)
-            )
-            self.push(opened.pop_all())
-        return self
-
-    def write(self, table: Callable[[BinaryIO], None], chart: Callable[[], "Chart"]) -> None:
-        if self.csv:
-            table(self.csv)
-        if self.plot:
-            from tdtui.drawing.image import write_image
-
-            write_image(self.plot, chart(), self.kind)

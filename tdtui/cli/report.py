@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tdtui.cli.output import Exports, print_plots, print_table, say
+from tdtui.cli.exports import Exports
+from tdtui.cli.output import print_plots, print_table, say
 from tdtui.experiments.chart import Chart, spell_settings
 from tdtui.experiments.comparison import labels, learning_curves
 from tdtui.experiments.export import write_results

@@ -5,7 +5,9 @@ import argparse
 from tdtui import api
 from tdtui.cli import report
 from tdtui.cli.arguments import Parser, env_args, given_settings
-from tdtui.cli.output import Exports, print_json, working
+from tdtui.cli.exports import Exports
+from tdtui.cli.output import print_json
+from tdtui.cli.progress import working
 
 
 def parser() -> Parser:

@@ -1,56 +1,45 @@
-"""Inside compiled code, a `Compilable` is a struct on the stack.
+"""What compiled code can do with a `Compilable`: use its fields, constants and methods."""
 
-With every method inlined, LLVM then keeps its fields in registers and folds its constants.
-"""
-
+import inspect
 import operator
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import from_dtype, types
-from numba.core import cgutils
+from numba import from_dtype, typeof, types
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
     infer_getattr,
     infer_global,
+    signature,
 )
-from numba.extending import (
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-)
+from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic
 
-from tdtui.compiler.fields import Bits, Compilable, fields
-from tdtui.compiler.inlining import Function, allow, call, signature_of
-from tdtui.compiler.spans import Span
+from tdtui.compiler.fields import Bits, Compilable, fields, fields_of, tell_parts
+from tdtui.compiler.inlining import Function, allow, call, signature_of, stand_in
+from tdtui.compiler.subset import own_functions
+from tdtui.compiler.types import Object, Span
 
 SCALAR_TYPES = {bool: types.boolean, int: types.int64, float: types.float64, Bits: types.uint64}
 
 
-class Object(types.Type):
-    def __init__(self, cls: Any, members: dict[str, Any]) -> None:
-        self.cls = cls
-        self.members = members
-        self.struct = types.Tuple(list(members.values()))
-        super().__init__(f"{cls.__module__}.{cls.__qualname__}{members}")
-
-    @property
-    def mangling_args(self) -> tuple[str, tuple[()]]:
-        return self.cls.__name__, ()
-
-    def address(self, builder: Any, pointer: Any, name: str) -> Any:
-        return cgutils.gep_inbounds(builder, pointer, 0, list(self.members).index(name))
-
-
-@register_model(Object)
-class ObjectModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, object_type: Object) -> None:
-        struct = manager.lookup(object_type.struct).get_value_type()
-        super().__init__(manager, object_type, struct.as_pointer())
+def type_of(owner: Compilable, from_files: bool) -> Object:
+    members = {}
+    for field in fields_of(owner):
+        if field.is_part:
+            members[field.name] = type_of(getattr(owner, field.name), from_files)
+        elif field.kind is np.ndarray:
+            members[field.name] = Span(from_dtype(getattr(owner, field.name).dtype), from_files)
+        elif field.is_tuple:
+            items = [SCALAR_TYPES[item.kind] for item in fields(field.kind)]
+            members[field.name] = types.BaseTuple.from_types(items, field.kind)
+        else:
+            members[field.name] = SCALAR_TYPES[field.kind]
+    finals = (field for field in fields_of(owner) if field.final and field.kind in SCALAR_TYPES)
+    return Object(
+        type(owner), members, {field.name: getattr(owner, field.name) for field in finals}
+    )
 
 
 @infer_getattr
@@ -60,14 +49,22 @@ class Attributes(AttributeTemplate):
     def generic_resolve(self, object_type: Object, name: str) -> Any:
         if name in object_type.members:
             return object_type.members[name]
-        return types.BoundFunction(_method(getattr(object_type.cls, name)), object_type)
+        attribute = inspect.getattr_static(object_type.cls, name, None)
+        if inspect.isfunction(attribute):
+            return types.BoundFunction(_method(attribute), object_type)
+        return typeof(attribute) if isinstance(attribute, int | float) else None
 
 
 @lower_getattr_generic(Object)
-def _get(_context: Any, builder: Any, object_type: Object, pointer: Any, name: str) -> Any:
-    if name not in object_type.members:
+def _get(context: Any, builder: Any, object_type: Object, pointer: Any, name: str) -> Any:
+    if name in object_type.constants:
+        return context.get_constant(object_type.members[name], object_type.constants[name])
+    if name in object_type.members:
+        return builder.load(object_type.address(builder, pointer, name))
+    attribute = getattr(object_type.cls, name)
+    if inspect.isfunction(attribute):
         return pointer  # a bound method is its object
-    return builder.load(object_type.address(builder, pointer, name))
+    return context.get_constant(typeof(attribute), attribute)
 
 
 @lower_setattr_generic(Object)
@@ -77,29 +74,6 @@ def _set(context: Any, builder: Any, signature: Any, args: Any, name: str) -> No
     builder.store(value, object_type.address(builder, args[0], name))
 
 
-@infer_global(operator.getitem)
-class GetItem(AbstractTemplate):
-    def generic(self, args: Any, _keywords: Any) -> Any:
-        return signature_of(args[0].cls.__getitem__, args) if isinstance(args[0], Object) else None
-
-
-@lower_builtin(operator.getitem, Object, types.Any)
-def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return call(signature.args[0].cls.__getitem__, context, builder, signature, args)
-
-
-def type_of(owner: Compilable, checked: bool) -> Object:
-    members = {}
-    for name, kind, _ in fields(owner):
-        if kind is Compilable:
-            members[name] = type_of(getattr(owner, name), checked)
-        elif kind is np.ndarray:
-            members[name] = Span(from_dtype(getattr(owner, name).dtype), checked)
-        else:
-            members[name] = SCALAR_TYPES[kind]
-    return Object(type(owner), members)
-
-
 @cache
 def _method(function: Function) -> type:
     allow(function)
@@ -107,7 +81,36 @@ def _method(function: Function) -> type:
     class Method(AbstractTemplate):
         key = function
 
-        def generic(self, args: Any, _keywords: Any) -> Any:
-            return signature_of(function, (self.this, *args)).as_method()
+        def generic(self, args: Any, keywords: Any) -> Any:
+            found = signature_of(function, (self.this, *args), keywords)
+            return found and found.as_method()
 
     return Method
+
+
+stand_in(operator.getitem, Object, lambda owner, *_: getattr(owner.cls, "__getitem__", None))
+stand_in(operator.setitem, Object, lambda owner, *_: getattr(owner.cls, "__setitem__", None))
+stand_in(len, Object, lambda owner: getattr(owner.cls, "__len__", None))
+own_functions.add(tell_parts)
+
+
+@infer_global(tell_parts)
+class TellParts(AbstractTemplate):
+    prefer_literal = True
+
+    def generic(self, args: Any, _keywords: Any) -> Any:
+        return signature(types.none, *args) if isinstance(args[1], types.StringLiteral) else None
+
+
+@lower_builtin(tell_parts, Object, types.StringLiteral)
+def _tell_parts(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def tell(owner: Object, pointer: Any) -> None:
+        for name, member in owner.members.items():
+            if isinstance(member, Object):
+                part = builder.load(owner.address(builder, pointer, name))
+                if method := getattr(member.cls, signature.args[1].literal_value, None):
+                    call(method, context, builder, [member], [part])
+                tell(member, part)
+
+    tell(signature.args[0], args[0])
+    return context.get_dummy_value()

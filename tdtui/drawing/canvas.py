@@ -2,31 +2,33 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tdtui.drawing.look import Look, plain
+from tdtui.drawing.terminal_style import TerminalStyle, plain
 from tdtui.text import printable
 
 Phrase = tuple[str, str]  # text, and its inks
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, look: Look) -> None:
-        self.width, self.height, self.look = max(width, 0), max(height, 0), look
+    def __init__(self, width: int, height: int, terminal: TerminalStyle) -> None:
+        self.width, self.height, self.terminal = max(width, 0), max(height, 0), terminal
         self.left = self.top = 0
+        self.name_keys: Callable[[str], str] = str  # puts the user's keys into prose
         self.spots: list[tuple[range, range, object]] = []
         self.chars = [[" "] * self.width for _ in range(self.height)]
         self.inks = [[""] * self.width for _ in range(self.height)]
 
     def part(self, x: int, y: int, width: int, height: int) -> "Canvas":
         """A window on this canvas, with its own corner at 0, 0."""
-        part = Canvas(0, 0, self.look)
+        part = Canvas(0, 0, self.terminal)
         part.chars, part.inks, part.spots = self.chars, self.inks, self.spots
+        part.name_keys = self.name_keys
         part.left, part.top = self.left + x, self.top + y
         part.width = max(0, min(width, self.width - x))
         part.height = max(0, min(height, self.height - y))
@@ -45,7 +47,7 @@ class Canvas:
 
     def put(self, x: int, y: int, glyphs: str, ink: str | None = "") -> None:
         """Symbols of one cell each. With no ink, they take the one that is there."""
-        if self.look.ascii and not glyphs.isascii():
+        if self.terminal.ascii and not glyphs.isascii():
             glyphs = "".join(map(plain, glyphs))
         self._set(x, y, glyphs, ink)
 
@@ -71,7 +73,7 @@ class Canvas:
             cells = cells[: self.width - x - 1]
             if cell_len(cells[-1]) > 1:
                 cells[-1] = " "
-            cells.append("~" if self.look.ascii else "…")
+            cells.append("~" if self.terminal.ascii else "…")
         self._set(x, y, cells, ink)
         return x + len(cells)
 
@@ -88,7 +90,8 @@ class Canvas:
 
     def wrapped(self, text: str) -> list[str]:
         wrapper = textwrap.TextWrapper(max(self.width, 1), break_on_hyphens=False)
-        return [line for part in self.look.spell(text).split("\n") for line in wrapper.wrap(part)]
+        text = self.terminal.spell(self.name_keys(text))
+        return [line for part in text.split("\n") for line in wrapper.wrap(part)]
 
     def paragraph(self, y: int, text: str, ink: str = "") -> int:
         """Returns the y that follows it."""
@@ -123,7 +126,7 @@ class Canvas:
         chars, segments, x = self.chars[y], [], 0
         for ink, run in groupby(self.inks[y]):
             stop = x + len(list(run))
-            segments.append(Segment("".join(chars[x:stop]), self.look.style(ink, paper)))
+            segments.append(Segment("".join(chars[x:stop]), self.terminal.style(ink, paper)))
             x = stop
         return segments
 
@@ -131,7 +134,7 @@ class Canvas:
         return "\n".join("".join(chars).rstrip() for chars in self.chars)
 
     def _cells(self, text: str) -> list[str]:
-        text = self.look.spell(printable(text))
+        text = self.terminal.spell(printable(text))
         if text.isascii():
             return list(text)
         cells: list[str] = []

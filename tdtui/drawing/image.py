@@ -2,6 +2,8 @@
 
 import textwrap
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import matplotlib
@@ -27,8 +29,14 @@ STYLE: Any = {
 }
 
 
-def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
+@contextmanager
+def house_style() -> Iterator[None]:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
+    with house_style():
         width = 4 + 4.5 * len(chart.plots)
         figure = Figure(figsize=(width, 5.6), layout="constrained")
         figure.suptitle(textwrap.shorten(chart.title, 80, placeholder="…"), fontweight="bold")

@@ -10,7 +10,7 @@ from tdtui.arrays import Floats
 def fit(value: float, width: int, decimals: int = 2, sign: str = "") -> str:
     """As many of the decimals as fit in `width` characters. A small number never shows as 0."""
     if not math.isfinite(value):
-        return "?"
+        return "-∞" if value < 0 else "?"
     value += 0.0  # no −0
     if not value and width < 4:
         return "0"
@@ -31,9 +31,15 @@ def fit(value: float, width: int, decimals: int = 2, sign: str = "") -> str:
 
 def brief(value: float) -> str:
     """About three figures, with no padding and no trailing zeros."""
+    if value == -math.inf:
+        return "-∞"
     if 100 <= abs(value) < 1e6:
         return f"{value:,.0f}"
     return f"{value + 0.0:.3g}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
+
+
+def signed(value: float) -> str:
+    return f"+{brief(value)}" if value > 0 else brief(value)
 
 
 def count(n: float) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 from tdtui.arrays import Floats
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.glyphs import TILE_GLYPHS, arrow
-from tdtui.drawing.look import LINES
 from tdtui.drawing.numbers import brief, ticks
+from tdtui.drawing.terminal_style import LINES
 from tdtui.experiments.chart import Plot, Series, thinned
 from tdtui.worlds.grid import MOVES
 
@@ -102,7 +102,7 @@ class _Area:
             cell = across // 2, down // 4
             self.dots[cell] = self.dots.get(cell, 0) | DOTS[down % 4][across % 2]
             ascii_dot = "'--."[down % 4] if series.dashed else plain_dot
-            dot = ascii_dot if self.canvas.look.ascii else chr(0x2800 + self.dots[cell])
+            dot = ascii_dot if self.canvas.terminal.ascii else chr(0x2800 + self.dots[cell])
             self.canvas.put(*cell, dot, ink)
 
     def mark(self, series: Series, index: int, among: int, mark: str) -> None:

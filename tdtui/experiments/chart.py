@@ -7,6 +7,7 @@ import numpy as np
 
 from tdtui.arrays import Floats
 from tdtui.experiments.training import Result
+from tdtui.settings import spell_value
 from tdtui.worlds.world import Board
 
 MEASURE_LABELS = {
@@ -70,12 +71,6 @@ def curve(label: str, result: Result, measure: str, **style: Any) -> Series:
 
 def spell_settings(settings: dict[str, Any]) -> str:
     return ", ".join(f"{name} {spell_value(value)}" for name, value in settings.items())
-
-
-def spell_value(value: Any) -> str:
-    if isinstance(value, list):
-        return " / ".join(map(spell_value, value))
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def thinned(values: Floats, most: int) -> Floats:

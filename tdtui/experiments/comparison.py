@@ -8,22 +8,32 @@ from typing import Any
 import numpy as np
 
 from tdtui.errors import BadInput
-from tdtui.experiments.chart import MEASURE_LABELS, Chart, Plot, Series, curve, spell_value
-from tdtui.experiments.training import Result
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.learning.run import settings_for
-from tdtui.settings import RANGES, Settings, draw_seed
+from tdtui.experiments.chart import MEASURE_LABELS, Chart, Plot, Series, curve
+from tdtui.experiments.training import EPISODES, Result
+from tdtui.learning.choosing import settings_for
+from tdtui.settings import Settings, differences
 from tdtui.worlds.world import World
 
 MAX_COMBINATIONS = 1000
-FAMILY_SETTINGS = {name for algorithm in ALGORITHMS.values() for name in algorithm.uses}
+MAX_EPISODES = 20_000_000  # in all the curves together, which take about 70 bytes each
+MAX_ENTRIES = 50_000_000  # in all the final tables
 
 
-def combinations(world: World, choices: Mapping[str, Sequence[Any]]) -> list[Settings]:
-    choices = {**choices}
-    choices.setdefault("seed", [world.defaults.get("seed", draw_seed())])
+def combinations(
+    world: World, choices: Mapping[str, Sequence[Any]], episodes: int
+) -> list[Settings]:
     if (count := math.prod(map(len, choices.values()))) > MAX_COMBINATIONS:
         raise BadInput(f"that makes {count:,} combinations, and the limit is {MAX_COMBINATIONS:,}")
+    if (total := count * EPISODES.read("episodes", episodes)) > MAX_EPISODES:
+        raise BadInput(
+            f"{count:,} combinations make curves of {total:,} episodes in all, and the limit is "
+            f"{MAX_EPISODES:,}; compare fewer at a time"
+        )
+    if (total := count * world.pairs) > MAX_ENTRIES:
+        raise BadInput(
+            f"{count:,} combinations make tables of {total:,} values in all, and the limit is "
+            f"{MAX_ENTRIES:,}; compare fewer at a time"
+        )
     return [
         settings_for(world, **dict(zip(choices, values, strict=True)))
         for values in product(*choices.values())
@@ -32,26 +42,18 @@ def combinations(world: World, choices: Mapping[str, Sequence[Any]]) -> list[Set
 
 def settings_in_use(results: Sequence[Result]) -> dict[str, list[Any]]:
     """The values that each setting takes, leaving out those that no algorithm here reads."""
-    read = {name for result in results for name in result.algorithm.uses}
+    read = {name for result in results for name in result.method.settings}
     each = [result.settings.as_dict() for result in results]
-    names = [name for name in each[0] if name in read or name not in FAMILY_SETTINGS]
+    names = [name for name in each[0] if name in read]
     return {name: list(dict.fromkeys(settings[name] for settings in each)) for name in names}
 
 
 def labels(results: Sequence[Result]) -> list[str]:
     """Each result's algorithm, and the settings in which it differs from the others."""
-    varied = [name for name, values in settings_in_use(results).items() if len(values) > 1]
-
-    def label(result: Result) -> str:
-        settings = result.settings.as_dict()
-        parts = (
-            f"{RANGES[name].label if name in RANGES else name} {spell_value(settings[name])}"
-            for name in varied
-            if name != "algo"
-        )
-        return ", ".join([result.algorithm.title, *parts])
-
-    return [label(result) for result in results]
+    phrases = differences([result.settings for result in results], [*settings_in_use(results)])
+    return [
+        ", ".join([result.method.title, *own]) for result, own in zip(results, phrases, strict=True)
+    ]
 
 
 def learning_curves(results: Sequence[Result]) -> Chart:

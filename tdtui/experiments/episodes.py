@@ -2,12 +2,12 @@
 
 import csv
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from tdtui.errors import BadInput
-from tdtui.learning.batch import Episode
+from tdtui.planning.batch import Episode
 from tdtui.settings import LARGEST
 from tdtui.text import printable
 from tdtui.worlds.world import check_size
@@ -24,35 +24,55 @@ class Recording(NamedTuple):
 
 
 def read_episodes(text: str) -> Recording:
+    lines = {}
+    for number, whole_line in enumerate(text.splitlines(), start=1):
+        line = COMMENT.sub("", whole_line).strip().strip(",;\t ")
+        if line.strip(',;\t" ') and not line.startswith("sep="):
+            lines[number] = line
+    if not lines:
+        raise BadInput("there are no episodes; write one a line, as in A,0,B,0")
+    # One separator for the whole file leaves the others free for names and decimal commas.
+    mistakes = []
+    present = [mark for mark in ";\t, " if any(mark in line for line in lines.values())]
+    for separator in [*([mark for mark in present if mark in ";\t"] or present), None]:
+        try:
+            return _recording(lines, separator)
+        except BadLine as mistake:
+            if mistake.settles_the_separator:
+                raise
+            mistakes.append(mistake)
+    raise max(mistakes, key=lambda mistake: mistake.number)  # the reading that got furthest
+
+
+class BadLine(BadInput):
+    def __init__(self, number: int, cause: Exception, names_so_far: Iterable[str]) -> None:
+        super().__init__(f"line {number}: {cause}")
+        self.number = number
+        self.settles_the_separator = any(map(SEPARATOR.search, names_so_far))
+
+
+def _recording(lines: dict[int, str], separator: str | None) -> Recording:
+    """With no separator given, any of them will do anywhere."""
     numbers: dict[str, int] = {}
     episodes: list[Episode] = []
-    for line_number, whole_line in enumerate(text.splitlines(), start=1):
-        line = COMMENT.sub("", whole_line).strip().strip(",;\t ")
-        if not line.strip(',;\t" ') or line.startswith("sep="):
-            continue
+    for number, line in lines.items():
         try:
-            steps = _steps(line)
+            steps = _pairs(_fields(line, separator))
         except (BadInput, csv.Error) as error:
-            raise BadInput(f"line {line_number}: {error}") from None
+            raise BadLine(number, error, numbers) from None
         episodes.append([(numbers.setdefault(s, len(numbers)), reward) for s, reward in steps])
         check_size(len(numbers))
-    if not episodes:
-        raise BadInput("there are no episodes; write one a line, as in A,0,B,0")
     return Recording([printable(name) for name in numbers], episodes)
 
 
-def _steps(line: str) -> list[tuple[str, float]]:
-    """One separator throughout allows decimal commas, and spaces in names; a mixture does not."""
-    mark = next((mark for mark in ";\t," if mark in line), " ")
-    fields = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+def _fields(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        return [field.strip('"') for field in SEPARATOR.split(line)]
+    fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     fields = [field.strip() for field in fields]
     while fields and not fields[-1]:
         fields.pop()
-    tidy = len(fields) % 2 == 0 and all(map(NUMBER.fullmatch, fields[1::2]))
-    if not tidy or any(map(SEPARATOR.search, fields[::2])):
-        with suppress(BadInput):
-            return _pairs(SEPARATOR.split(line))
-    return _pairs(fields)
+    return fields
 
 
 def _pairs(fields: list[str]) -> list[tuple[str, float]]:

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from tdtui.arrays import Floats
 from tdtui.experiments.chart import Chart
+from tdtui.experiments.learned import Learned
 from tdtui.experiments.training import Result
 
 
@@ -35,6 +36,24 @@ def write_chart(file: BinaryIO, chart: Chart) -> None:
         for series in plot.series
     )
     _write(file, tables)
+
+
+def write_tables(file: BinaryIO, tables: Sequence[Learned], extra: Mapping[str, Any]) -> None:
+    """A row for each value of each learner. After prediction the action is empty."""
+
+    def table(number: int, learned: Learned) -> dict[str, Any]:
+        world, values = learned.world, learned.v if learned.q is None else learned.q
+        states = range(world.states) if learned.q is None else world.state_of_pair.tolist()
+        actions = (_inert(name) for names in world.actions for name in names)
+        columns = {
+            "state": states,
+            "state_name": (_inert(world.state_name(state)) for state in states),
+            "action": repeat("") if learned.q is None else actions,
+            "value": values.tolist(),
+        }
+        return _constants({"learner": number, "algo": learned.algo}) | columns | _constants(extra)
+
+    _write(file, (table(number, learned) for number, learned in enumerate(tables, start=1)))
 
 
 def _write(file: BinaryIO, tables: Iterable[dict[str, Any]]) -> None:

@@ -4,16 +4,17 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from itertools import chain, zip_longest
 from threading import Event
 from time import perf_counter
 
 from tdtui.experiments.block import Block
 from tdtui.experiments.training import Training
-from tdtui.learning.engine import Engine
+from tdtui.learning.engine import Engine, check_finite, runs_others_code
 from tdtui.settings import Range
 
-JOBS = Range("jobs", "threads", 1, 1024, whole=True)
+JOBS = Range(1, 1024, whole=True)
 TICK = 0.05  # seconds between reports of progress, and between looks for an interruption
 WORTH_COMPILING = 0.3  # seconds: work that takes longer than this interpreted is compiled
 SMALL_JOB = 400_000  # episodes × pairs, up to which it may not
@@ -38,13 +39,17 @@ def carry_out(
 class _Pool:
     def __init__(self, trainings: Sequence[Training], jobs: int) -> None:
         self.trainings = trainings
-        self.engines = {training: Engine(training.total, TICK) for training in trainings}
+        self.engines = {
+            training: Engine(training.block(range(0)), TICK, compiles=training.trace is None)
+            for training in trainings
+        }
         self.episodes = sum(training.runs * training.episodes for training in trainings)
         largest = max(64 * (training.episodes + training.world.pairs) for training in trainings)
         self.jobs = min(jobs, max(2, 2**31 // largest))  # blocks in hand stay within a few GB
         self.stopped = Event()
         self.busy = dict.fromkeys(trainings, 0.0)
         self.seconds = 0.0
+        self.spare: Task | None = None  # the last to finish
 
     def work(self, preview: bool) -> Generator[float, None, None]:
         tasks = self.tasks()
@@ -52,8 +57,9 @@ class _Pool:
         if preview or self.episodes * max(largest, 200) <= SMALL_JOB:
             tasks = yield from self.interpret(tasks)
         if self.progress([]) < 1:
-            for engine in self.engines.values():
-                while not wait([engine.compile()], TICK).done:
+            for training, engine in self.engines.items():
+                kernel = engine.compile(training.block(range(0)))
+                while not wait([kernel], TICK).done:
                     yield self.progress([])
             yield from self.spread(tasks)
         for training, busy in self.busy.items():
@@ -62,7 +68,13 @@ class _Pool:
     def tasks(self) -> Iterator[Task]:
         for turn in zip_longest(*(training.shares() for training in self.trainings)):
             for training, runs in zip(self.trainings, turn, strict=True):
-                if runs is not None:
+                if runs is None:
+                    continue
+                if self.spare and self.spare[0] is training:
+                    task, self.spare = self.spare, None
+                    task[1].assign(training.tallies(), runs)
+                    yield task
+                else:
                     yield training, training.block(runs)
 
     def interpret(self, tasks: Iterator[Task]) -> Generator[float, None, Iterator[Task]]:
@@ -83,7 +95,8 @@ class _Pool:
             try:
                 while True:
                     while len(in_hand) < 4 * self.jobs and (task := next(tasks, None)):
-                        future = threads.submit(self.finish, *task) if task[1].compiles else None
+                        compiles = self.engines[task[0]].compiles
+                        future = threads.submit(self.finish, *task) if compiles else None
                         in_hand.append((*task, future))
                     if not in_hand:
                         break
@@ -94,6 +107,7 @@ class _Pool:
                         future.result()
                     if block.finished and (future is None or future.done()):
                         training.absorb(in_hand.popleft()[1])
+                        self.spare = training, block
                     yield self.progress([block for _, block, _ in in_hand])
             finally:
                 self.stopped.set()
@@ -105,13 +119,14 @@ class _Pool:
 
     def burst(self, training: Training, block: Block) -> float:
         started = perf_counter()
-        self.engines[training].advance(block)
-        block.check_finite()  # lost values make endless episodes, so do not wait for the end
+        with block.generators if runs_others_code(block) else nullcontext():
+            self.engines[training].advance(block)
+        check_finite(block)  # lost values make endless episodes, so do not wait for the end
         seconds = perf_counter() - started
         self.busy[training] += seconds
         return seconds
 
     def progress(self, in_hand: list[Block]) -> float:
         done = sum(training.total.runs * training.episodes for training in self.trainings)
-        done += sum(b.runs * b.episodes_wanted + b.episodes % b.episodes_wanted for b in in_hand)
+        done += sum(block.episodes_done for block in in_hand)
         return min(1.0, done / self.episodes)

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from tdtui.arrays import Floats
+from tdtui.background import interruptibly
 from tdtui.errors import BadInput, unknown
-from tdtui.experiments.block import Block, Tally
-from tdtui.learning.agent import Agent
-from tdtui.learning.algorithms import find_algorithm
+from tdtui.experiments.block import Block, Tallies, Tally
+from tdtui.experiments.trace import Trace
+from tdtui.learning.catalog import Method
+from tdtui.learning.choosing import find_method
 from tdtui.settings import Range, Settings
 from tdtui.worlds.world import World
 
-EPISODES = Range("episodes", "in each run", 1, 10_000_000, whole=True)
-RUNS = Range("runs", "to average over", 1, 10**12, whole=True)
+EPISODES = Range(1, 10_000_000, whole=True)
+RUNS = Range(1, 10**12, whole=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +34,12 @@ class Result:
     mean: dict[str, Floats]
     ci95: dict[str, Floats | None]  # half-widths; None for a single run
     learned: Floats
-    algorithm: type[Agent]
+    method: Method
 
     @property
     def q(self) -> Floats | None:
         """The final `q[state, action]`, averaged over the runs. None after prediction."""
-        return None if self.algorithm.predicts else self.world.matrix(self.learned)
+        return None if self.method.predicts else self.world.matrix(self.learned)
 
     @property
     def v(self) -> Floats:
@@ -58,7 +60,7 @@ class Result:
             "ci95": self.ci95,
             **self.world.labels(),
         }
-        if self.runs == 1 and self.algorithm.predicts:
+        if self.runs == 1 and self.method.predicts:
             data["v"] = self.learned
         elif self.runs == 1:
             data["q"] = self.world.split(self.learned)
@@ -69,8 +71,6 @@ class Training:
     """The work is cut into blocks of runs. Their sizes depend on nothing but the work, and they
     are added up in order, so that any number of threads gives the same result."""
 
-    block_type: type[Block] = Block
-
     def __init__(
         self,
         world: World,
@@ -79,11 +79,13 @@ class Training:
         runs: int = 1,
         measures: Sequence[str] = (),
         cumulative: bool = False,
+        trace: BinaryIO | None = None,
     ) -> None:
+        self.trace = trace
         self.world, self.settings, self.cumulative = world, settings, cumulative
         self.episodes: int = EPISODES.read("episodes", episodes)
         self.runs: int = RUNS.read("runs", runs)
-        self.algorithm = find_algorithm(settings.algo)
+        self.method = find_method(settings.algo)
         self.counted = world.actions[world.counted[0]][world.counted[1]] if world.counted else ""
         offered = ["return", "length", "rms_error", *filter(None, [self.counted])]
         for measure in measures:
@@ -91,17 +93,18 @@ class Training:
                 raise unknown("measure", measure, offered)
         self.counting = self.counted in measures
         self.truth = self._truth() if "rms_error" in measures else None
-        self.total = self.block(range(0))
-        self.seconds = 0.0
+        self.total = self.tallies()
+        self.steps, self.seconds = 0, 0.0
 
     def _truth(self) -> Floats:
-        from tdtui.learning import exact
+        from tdtui.planning import exact
 
+        world, gamma = self.world, self.settings.gamma
         try:
-            if self.algorithm.predicts:
-                policy = self.algorithm(self.world, self.settings).policy.values
-                return exact.evaluate(self.world, policy, self.settings.gamma).v
-            return exact.solve(self.world, self.settings.gamma).v
+            if self.method.predicts:
+                pi = self.method.agent(world, self.settings).fixed_policy.chances
+                return interruptibly(lambda report: exact.evaluate(world, pi, gamma, report)).v
+            return interruptibly(lambda report: exact.solve(world, gamma, report=report)).v
         except BadInput as error:
             raise BadInput(f"rms_error needs exact values, but {error}") from None
 
@@ -113,49 +116,52 @@ class Training:
         for first in range(1, self.runs, size):
             yield range(first, min(first + size, self.runs))
 
+    def tallies(self) -> Tallies:
+        measures = self.truth, self.counting, self.cumulative
+        if self.trace:
+            return Trace(self.trace, self.world, self.method, self.episodes, *measures)
+        return Tallies(self.world, self.method, self.episodes, *measures)
+
     def block(self, runs: range) -> Block:
-        measuring = self.truth, self.counting, self.cumulative
-        return self.block_type(
-            self.world, self.settings, self.algorithm, self.episodes, runs, *measuring
-        )
+        return Block(self.world, self.settings, self.method, self.tallies(), runs)
 
     def absorb(self, block: Block) -> None:
-        total = self.total
-        for name, tally in self._tallies(block).items():
-            self._tallies(total)[name].merge(tally, total.runs, block.runs)
-        total.runs += block.runs
-        total.steps += block.steps
-        total.truncated += block.truncated
-        total.learned += block.learned
+        total, more = self.total, block.recorder
+        for name, tally in self._by_measure(more).items():
+            self._by_measure(total)[name].merge(tally, total.runs, more.runs)
+        total.runs += more.runs
+        total.truncated += more.truncated
+        total.learned += more.learned
+        self.steps += block.steps
 
-    def _tallies(self, block: Block) -> dict[str, Tally]:
-        named = {"return": block.returns, "length": block.lengths, "rms_error": block.errors}
-        named.setdefault(self.counted, block.uses)
+    def _by_measure(self, tallies: Tallies) -> dict[str, Tally]:
+        named = {"return": tallies.returns, "length": tallies.lengths, "rms_error": tallies.errors}
+        named.setdefault(self.counted, tallies.uses)
         return {name: tally for name, tally in named.items() if tally.wanted}
 
     def overall(self, measure: str) -> tuple[float, float]:
         """For a cumulative training, the mean over all episodes and its interval, or NaN."""
-        tally, runs = self._tallies(self.total)[measure], self.total.runs
+        tally, runs = self._by_measure(self.total)[measure], self.total.runs
         ci95 = half_width(tally.squares[-1:], runs)
         mean = tally.total[-1] / (runs or np.nan)
         return mean / self.episodes, np.nan if ci95 is None else ci95[0] / self.episodes
 
     def result(self) -> Result:
         """Of the runs that have finished. Before the first one, every mean is NaN."""
-        total, tallies = self.total, self._tallies(self.total)
+        total, tallies = self.total, self._by_measure(self.total)
         runs = total.runs or np.nan
         return Result(
             world=self.world,
             settings=self.settings,
             runs=total.runs,
             episodes=self.episodes,
-            steps=total.steps,
+            steps=self.steps,
             seconds=self.seconds,
             truncated=total.truncated,
             mean={name: tally.total / runs for name, tally in tallies.items()},
             ci95={name: half_width(tally.squares, total.runs) for name, tally in tallies.items()},
             learned=total.learned / runs,
-            algorithm=self.algorithm,
+            method=self.method,
         )
 
 

@@ -1,1 +1,1 @@
-"""The methods of Sutton and Barto, each written once, and the exact answers to judge them by."""
+"""The methods of Sutton and Barto. Begin with a file in `algorithms/`, then read `loop.py`."""

@@ -1,47 +1,42 @@
 """Advances a run in short bursts: interpreted at first, compiled as soon as it can be."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from threading import Lock
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from tdtui.background import in_background
-from tdtui.compiler.fields import leaves
-from tdtui.learning.run import Run
+from tdtui.compiler.fields import make_of
+from tdtui.errors import BadInput, describe
+from tdtui.learning.loop import Run
 
 Advance = Callable[[Any, int], None]
 LONGEST_BURST = 2_000_000  # steps
 
-_kernels: dict[object, Future[Advance]] = {}
+_kernels: dict[Hashable, Future[Advance]] = {}
+_first_failure = Lock()  # taken once, and never given back
 
 
 class Engine:
     """For runs of one make: the same classes, in worlds of the same shape."""
 
-    def __init__(self, run: Run, seconds: float) -> None:
-        self._example = run
+    def __init__(self, run: Run, seconds: float, compiles: bool = True) -> None:
+        self.compiles = compiles and not runs_others_code(run)
+        self._make = make_of(run), self.compiles
         self._seconds = seconds
         self._burst = 64  # in steps of the cheapest kind
-        self._make: object = tuple(
-            (type(owner), value.dtype if field.kind is np.ndarray else field.final and value)
-            for _, owner, field in leaves(run)
-            for value in [getattr(owner, field.name)]
-        )
 
-    def compile(self) -> Future[Advance]:
+    def compile(self, run: Run) -> Future[Advance]:
         """Start compiling, or loading from the cache, unless that has been done."""
         if self._make not in _kernels:
-            _kernels[self._make] = in_background(self._build)
+            _kernels[self._make] = in_background(
+                lambda: _build(run) if self.compiles else _interpret
+            )
         return _kernels[self._make]
-
-    def _build(self) -> Advance:
-        if not self._example.compiles:
-            return _interpret
-        from tdtui.compiler.kernel import Kernel
-
-        return Kernel(self._example)
 
     @property
     def ready(self) -> bool:
@@ -49,11 +44,12 @@ class Engine:
 
     def advance(self, run: Run, limit: int = LONGEST_BURST) -> None:
         """Take at most `limit` steps, and no more than fit in about `seconds`."""
-        cost = run.agent.step_cost(run.max_steps)
+        cost = step_cost(run)
         whole = min(max(1, self._burst // cost), LONGEST_BURST)
         steps = min(limit, whole)
-        advance = self.compile().result() if self.ready else _interpret
-        run.agent.make_room(min(steps, run.max_steps))
+        advance = self.compile(run).result() if self.ready else _interpret
+        for part in run.agent.parts:
+            part.make_room(min(steps, run.max_steps))
         before, started = run.steps, perf_counter()
         advance(run, steps)
         if run.steps - before == whole:
@@ -61,6 +57,37 @@ class Engine:
             self._burst = min(max(1, int(growth * whole * cost)), 20 * LONGEST_BURST)
 
 
+def step_cost(run: Run) -> int:
+    """At worst, as a multiple of a one-step rule's."""
+    return 1 + sum(part.cost(run.max_steps) for part in run.agent.parts)
+
+
+def runs_others_code(run: Run) -> bool:
+    return run.method.is_own or run.world.model is None
+
+
+def check_finite(run: Run) -> None:
+    if run.method.can_diverge and not np.isfinite(run.agent.learned()).all():
+        raise BadInput(
+            f"the values of {run.method.title} have grown without bound; "
+            "lower α or λ, or use replacing traces"
+        )
+
+
+def _build(run: Run) -> Advance:
+    try:
+        from tdtui.compiler.kernel import Kernel
+
+        return Kernel(run)
+    except Exception as error:
+        if _first_failure.acquire(blocking=False):
+            cause = describe(error).partition("\n")[0][:200]
+            logging.getLogger("tdtui").warning(
+                "The compiler failed, so learning is slower; the results are the same. %s", cause
+            )
+        return _interpret
+
+
 def _interpret(run: Run, steps: int) -> None:
-    with np.errstate(over="ignore", invalid="ignore"):  # `Run.check_finite` reports it
+    with np.errstate(over="ignore", invalid="ignore"):  # `check_finite` reports it
         run.advance(steps)

@@ -1,16 +1,16 @@
 """The world's side of a step."""
 
+import math
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from tdtui.arrays import Bools, Floats, Ints
-from tdtui.compiler.fields import Compilable
-from tdtui.learning.chance import Random
-from tdtui.learning.table import Rows
-from tdtui.worlds.world import Model, World
-
-NONE = -1  # in place of a state, an action or an outcome
+from tdtui.compiler.fields import Compilable, in_range, window
+from tdtui.errors import BadInput, describe
+from tdtui.learning.parts.random import Random
+from tdtui.learning.parts.tables import Rows
+from tdtui.worlds.world import NONE, Model, World
 
 
 class Transition(NamedTuple):
@@ -21,6 +21,9 @@ class Transition(NamedTuple):
     terminated: bool  # the episode is over, and nothing more is to be had
     truncated: bool  # the episode is only cut short, so the next state keeps its worth
     outcome: int = NONE  # which of the model's outcomes came about
+
+
+NO_TRANSITION = Transition(NONE, NONE, 0.0, NONE, False, False)
 
 
 class Environment(Compilable):
@@ -69,14 +72,17 @@ class Sampler(Environment):
         self.deterministic = world.deterministic
         self.noisy = bool(model.reward_sd.any())
 
+    @in_range
     def reset(self) -> int:
         return int(self.starts[self.random.pick(self.start_cumulative)])
 
+    @in_range
     def step(self, state: int, action: int, out_of_time: bool) -> Transition:
-        outcome = pair = self.rows.pair(state, action)
+        outcome = pair = self.rows.start(state) + action
         if not self.deterministic:
-            first, stop = int(self.first[pair]), int(self.first[pair + 1])
-            outcome = first + self.random.pick(self.cumulative[first:stop])
+            first = int(self.first[pair])
+            count = int(self.first[pair + 1]) - first
+            outcome = first + self.random.pick(window(self.cumulative, first, count))
         reward = float(self.reward[outcome])
         if self.noisy and self.reward_sd[outcome] > 0:
             reward += self.reward_sd[outcome] * self.random.normal()
@@ -84,3 +90,39 @@ class Sampler(Environment):
         terminated = bool(self.terminated[outcome])
         truncated = out_of_time and not terminated
         return Transition(state, action, reward, next_state, terminated, truncated, outcome)
+
+
+class Stepper(Environment):
+    """For a world that has no model: all that is known of it comes from `reset` and `step`."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self.world = world
+
+    def seed(self, seeds: Random) -> None:
+        super().seed(seeds)
+        self.world.env.seeded = False
+
+    def reset(self) -> int:
+        env = self.world.env
+        try:
+            return int(env.reset(None if env.seeded else self.random.bits() >> 33))
+        except Exception as error:
+            raise self.failure(error) from error
+
+    def step(self, state: int, action: int, out_of_time: bool) -> Transition:
+        try:
+            next_state, reward, terminated, truncated = self.world.env.step(action)
+            if not math.isfinite(reward):
+                raise ValueError(f"its reward was {reward}")
+        except Exception as error:
+            raise self.failure(error) from error
+        truncated = (truncated or out_of_time) and not terminated
+        return Transition(state, action, reward, next_state, terminated, truncated)
+
+    def failure(self, error: Exception) -> BadInput:
+        return BadInput(f"{self.world.name} failed: {describe(error)}")
+
+
+def environment_for(world: World) -> Environment:
+    return Sampler(world, world.model) if world.model else Stepper(world)

@@ -1,18 +1,17 @@
-"""Beginning a session: alone, as a race, or over again."""
+"""Beginning a session, alone or as a race."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from tdtui.errors import BadInput
-from tdtui.learning.algorithms import find_algorithm
-from tdtui.learning.run import settings_for
+from tdtui.learning.choosing import find_method, settings_for, usual_spelling
+from tdtui.planning.sweeps import PLANNERS
+from tdtui.session.history.history import History
+from tdtui.session.history.timeline import Timeline
 from tdtui.session.session import Session
-from tdtui.session.sweeps import PLANNERS
-from tdtui.session.timeline import Timeline
-from tdtui.settings import checked, draw_seed
+from tdtui.session.sources.learners import Learners
+from tdtui.settings import Settings, checked, draw_seed, spell_value, varied
 from tdtui.worlds.world import World
 
 MOST_RACERS = 4
@@ -28,42 +27,44 @@ def new_session(world: World, given: Mapping[str, Any], race: Sequence[str] = ()
     if race and not 2 <= len(race) <= MOST_RACERS:
         raise BadInput(f"a race has 2 to {MOST_RACERS} learners, as in sarsa,q-learning")
     settings = [settings_for(world, **given | own) for own in map(_racer, race or [""])]
-    session = Session(Timeline(world, settings, [find_algorithm(each.algo) for each in settings]))
+    rules = [method for each in settings if (method := find_method(each.algo)).is_own]
+    session = Session(Learners(Timeline(History(world, settings, rules=rules))))
     if planner:
         session.switch(planner)
     return session
 
 
 def planner_named(name: str) -> str | None:
-    usual = name.lower().replace("_", "-")
-    return usual if usual in PLANNERS else None
+    return usual_spelling(name) if usual_spelling(name) in PLANNERS else None
 
 
-def started_over(old: Session, changes: Mapping[str, Any]) -> Session:
-    """The world and settings as they are now, with nothing learned."""
-    timeline = old.timeline
-    everyone = {name: value for name, value in changes.items() if name == "seed"}
-    settings = [
-        run.settings.changed(changes if run is old.run else everyone) for run in timeline.runs
-    ]
-    rules = list(timeline.algorithms.values())
-    view = replace(old.view, lesson="", scene=0)
-    session = Session(Timeline(timeline.world, settings, rules), view)
-    if old.sweeps:
-        session.switch(old.sweeps.name)
-    return session
+def settings_of(session: Session) -> list[Settings]:
+    """Each learner's, as the user last set them."""
+    timeline = session.source.timeline
+    if timeline is None:
+        raise BadInput(f"{session.source.title} has no learners of its own")
+    return [run.settings for run in timeline.runs]
 
 
 def race_of(old: Session, racers: Sequence[str]) -> Session:
     """A new session with these learners, in the old one's world and with its settings."""
-    shared = old.run.settings.as_dict()
+    shared = settings_of(old)[old.view.lane].as_dict()
     if len(racers) == 1:
         shared, racers = shared | _racer(racers[0]), []
     elif not racers:
         raise BadInput("name at least one learner")
-    session = new_session(old.run.world, shared, racers)
+    session = new_session(old.source.world, shared, racers)
     session.view.speed = old.view.speed
     return session
+
+
+def spell_racers(settings: Sequence[Settings]) -> list[str]:
+    """As they would be typed, each with the settings that set it apart."""
+    names = varied(settings)
+    return [
+        ":".join([each.algo, *(f"{name}={spell_value(each.as_dict()[name])}" for name in names)])
+        for each in settings
+    ]
 
 
 def _racer(text: str) -> dict[str, Any]:

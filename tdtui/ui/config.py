@@ -49,13 +49,18 @@ def read_config() -> Config:
 
 
 def save_theme(theme: str) -> None:
-    """Change that one line, so that the user's comments stay."""
-    top, bracket, tables = re.split(r"(?m)(^\s*\[|\Z)", _text(), maxsplit=1)
-    rest = re.sub(r"""(?m)^\s*["']?theme["']?\s*=.*\n?""", "", top) + bracket + tables
+    """The user's comments stay."""
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(_text())
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise BadInput(f"{config_path()}: {error}") from None
+    document["theme"] = theme
     with suppress(OSError):  # the write reports it
         config_path().parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(config_path()) as file:
-        file.write(f'theme = "{theme}"\n{rest}'.encode())
+        file.write(tomlkit.dumps(document).encode())
 
 
 def _text() -> str:

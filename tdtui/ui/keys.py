@@ -1,7 +1,10 @@
 """Every action that has a key. The bindings, the help and the palette are all made from this."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from tdtui.learning.catalog import METHODS
 
 
 class Action(NamedTuple):
@@ -53,6 +56,7 @@ GROUPS = {
         Action("save", "S", "save the run under a name"),
         Action("open", "o", "open an earlier run"),
         Action("theme", "T", "next colour theme"),
+        Action("redraw", "ctrl+l", "redraw the screen"),
     ],
 }
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
@@ -67,8 +71,27 @@ def keymap(remapped: Mapping[str, str]) -> dict[str, list[str]]:
     return usual | own
 
 
-def shown(keys: list[str], most: int = 1) -> str:
-    return " ".join(SHOWN_AS.get(key, key) for key in keys[:most])
+class Keys:
+    """The keys as this user has them."""
+
+    def __init__(self, remapped: Mapping[str, str] = {}) -> None:
+        self.of_action = keymap(remapped)
+        taken = {key for keys in self.of_action.values() for key in keys}
+        numbered = zip("1234567890", METHODS, strict=False)
+        self.of_algorithm = {name: digit for digit, name in numbered if digit not in taken}
+
+    def shown(self, action: str, most: int = 1) -> str:
+        return " ".join(SHOWN_AS.get(key, key) for key in self.of_action[action][:most])
+
+    def named_in(self, text: str) -> str:
+        """`text` with the key in place of each `{key:step}` or `{key:sarsa}`."""
+        return re.sub(r"\{key:([^{}]+)\}", lambda match: self._in_prose(match[1]), text)
+
+    def _in_prose(self, name: str) -> str:
+        if name not in ACTIONS:
+            return self.of_algorithm.get(name) or self._in_prose("algorithms")
+        key = self.shown(name) or self.shown("palette")
+        return key.title() if len(key) > 1 else key
 
 
 def _split(keys: str) -> list[str]:

@@ -1,18 +1,24 @@
 """Opens the simulator on a terminal, and sees that the run is saved however it ends."""
 
+import logging
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from tdtui.errors import BadInput
-from tdtui.session.player import Player
-from tdtui.session.save_format import resume_command
+from tdtui.learning.catalog import METHODS
+from tdtui.session.playback.player import Player
+from tdtui.session.saving import store
+from tdtui.session.saving.autosave import Autosave
+from tdtui.session.saving.named_code import resume_command
 from tdtui.session.session import Session
-from tdtui.session.store import saved_runs
 from tdtui.settings import Range
-from tdtui.text import printable
+from tdtui.text import plural, printable
+from tdtui.user_code import absolute
 
-SPEED = Range("speed", "steps a second", 0, 1e12, above_low=True)
+SPEED = Range(0, 1e12, above_low=True, word="max")
 
 
 def need_a_terminal() -> None:
@@ -24,12 +30,15 @@ def need_a_terminal() -> None:
 
 
 def launch(
-    session: Session, play: bool = False, speed: float | str | None = None, ascii: bool = False
+    session: Session,
+    play: bool = False,
+    speed: float | str | None = None,
+    ascii: bool | None = None,
 ) -> int:
     """Returns the exit status."""
     if speed is not None:
-        is_max = str(speed).lower() == "max"
-        session.view.speed = None if is_max else SPEED.read("speed, unless 'max',", speed)
+        speed = SPEED.read("speed", speed)
+        session.view.speed = None if isinstance(speed, str) else speed
     need_a_terminal()
 
     from tdtui.ui.app import Simulator
@@ -38,23 +47,71 @@ def launch(
 
     player = Player(session, play)
     app = Simulator(player, read_config(), ascii)
-    if not (session.touched or session.view.lesson or play) and saved_runs():
-        app.notice = "An earlier run is saved: press o to open it, or launch with --resume."
+    if (
+        not (session.touched or session.opening or session.view.lesson or play)
+        and store.saved_runs()
+    ):
+        app.tell("An earlier run is saved: press {key:open} to open it, or launch with --resume.")
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)  # the screen and the learning hand each other the GIL often
-    with ending_on_signals(player.close, app.exit) as signals:
+    with ending_on_signals(player.close, app.exit) as signals, _warnings_to(player.announce):
         try:
             app.run()
         finally:
-            saved = player.close()
+            player.close()
             sys.setswitchinterval(interval)
-    with suppress(OSError):
-        if saved:
-            timeline = player.session.timeline
-            command = app.look.spell(resume_command(timeline.world, timeline.used))
-            print(f"The run is saved. `{printable(command)}` continues it.", flush=True)
-        elif player.keeper.failure:
-            print(
-                app.look.spell(f"The run was not saved: {player.keeper.failure}"), file=sys.stderr
-            )
+
+    def say(text: str) -> None:
+        print(app.terminal.spell(printable(text)), flush=True)
+
+    with suppress(OSError):  # the terminal may be gone
+        autosave = player.autosave
+        if autosave.unsaved and autosave.failure:
+            say(f"The run was not saved: {autosave.failure}")
+            if not signals:
+                _offer_another_place(autosave, say)
+        if autosave.deleted:
+            runs = plural(autosave.deleted, "run")
+            say(f"Saves had filled their budget of disk, so {runs} with the least work had to go.")
+        if autosave.saved_in and not (autosave.unsaved and autosave.failure):
+            # Not spelt for the terminal: a path must stay as it is.
+            command = printable(_command(player.session, autosave.saved_in))
+            print(f"The run is saved. `{command}` continues it.", flush=True)
+    for world in player.code.worlds:
+        world.close()
     return 128 + signals[0] if signals else app.return_code or 0
+
+
+def _offer_another_place(autosave: Autosave, say: Callable[[str], None]) -> None:
+    with suppress(EOFError, KeyboardInterrupt):
+        while (typed := input("Type a path to save it there, or `discard`: ").strip()) != "discard":
+            try:
+                path = store.path_for(typed if os.sep in typed or not typed else f"./{typed}")
+                if os.path.exists(path):
+                    raise BadInput(f"{path} is already there")
+                autosave.save_as(path)
+                return
+            except BadInput as error:
+                say(str(error))
+
+
+def _command(session: Session, path: Path) -> str:
+    timeline = session.source.timeline
+    assert timeline
+    world, rules = timeline.first_worlds[0], map(absolute, timeline.used - METHODS.keys())
+    return resume_command(store.handle(path), world, rules, by_id=world.recipe is not None)
+
+
+@contextmanager
+def _warnings_to(announce: Callable[[str], None]) -> Iterator[None]:
+    """They would otherwise be printed over the screen."""
+
+    def divert(record: logging.LogRecord) -> bool:
+        announce(record.getMessage())
+        return False
+
+    logging.getLogger("tdtui").addFilter(divert)
+    try:
+        yield
+    finally:
+        logging.getLogger("tdtui").removeFilter(divert)

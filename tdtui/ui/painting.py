@@ -7,16 +7,16 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.ui.terminal.linked_app import LinkedApp
+from tdtui.ui.host import Host
 
 
 class Painting(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, draw: Callable[[Canvas], None], app: LinkedApp) -> None:
+    def __init__(self, draw: Callable[[Canvas], None], host: Host) -> None:
         super().__init__()
-        self.draw, self._linked = draw, app
-        self.canvas = Canvas(0, 0, app.look)
+        self.draw, self.host = draw, host
+        self.canvas = Canvas(0, 0, host.terminal)
 
     def repaint(self) -> None:
         """Draw anew, and send on only the rows that came out differently."""
@@ -26,7 +26,7 @@ class Painting(Widget):
             for y in range(new.height)
             if old.chars[y : y + 1] != [new.chars[y]] or old.inks[y] != new.inks[y]
         }
-        if rows and not self._linked.send_rows(self, rows):
+        if rows and not self.host.send_rows(self, rows):
             self.refresh(*(Region(0, y, new.width, 1) for y in rows))
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -37,6 +37,7 @@ class Painting(Widget):
         return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def _drawn(self) -> Canvas:
-        self.canvas = Canvas(*self.size, self.canvas.look)
+        self.canvas.spots.clear()  # they lead back to it, and would keep a whole world alive
+        self.canvas = Canvas(*self.size, self.canvas.terminal)
         self.draw(self.canvas)
         return self.canvas

@@ -11,7 +11,7 @@ from typing import Any
 from tdtui.errors import BadInput, unknown
 from tdtui.text import read_text
 from tdtui.worlds.reader import read_world
-from tdtui.worlds.world import Source, World
+from tdtui.worlds.world import Definition, World
 
 BUILT_IN = (
     "gridworld",
@@ -32,8 +32,13 @@ FROM_GYMNASIUM = {
 GYMNASIUM_ID = re.compile(r"([\w.]+:)?([\w-]+/)?[\w.-]+-v\d+")
 
 
-def find_world(wanted: Any, env_args: Mapping[str, Any] | None = None) -> World:
-    """The world for a name, a path, a Gymnasium id or a Gymnasium environment."""
+def find_world(wanted: Any, env_args: Mapping[str, Any] | None = None, seed: int = 0) -> World:
+    """The world for a name, a path, a Gymnasium id or a Gymnasium environment.
+
+    `seed` decides whatever a Gymnasium world draws as it is made, such as a random map.
+    """
+    if env_args and not isinstance(wanted, str | os.PathLike):
+        raise BadInput("env_args is for a Gymnasium id, and this world has already been made")
     if isinstance(wanted, World):
         return wanted
     if isinstance(wanted, str | os.PathLike):
@@ -43,27 +48,35 @@ def find_world(wanted: Any, env_args: Mapping[str, Any] | None = None) -> World:
             name == usual or not os.path.isfile(path)
         ):
             return _without(env_args, built_in(usual))
-        if os.path.exists(path) or not GYMNASIUM_ID.fullmatch(name):
+        if not is_gymnasium_id(name):
             return _without(env_args, _from_file(path))
 
     from tdtui.worlds.from_gymnasium import adopt
 
-    return adopt(wanted, env_args or {})
+    return adopt(wanted, env_args or {}, seed)
+
+
+def is_gymnasium_id(wanted: Any) -> bool:
+    return (
+        isinstance(wanted, str)
+        and bool(GYMNASIUM_ID.fullmatch(wanted))
+        and not os.path.exists(wanted)
+    )
 
 
 def built_in(name: str) -> World:
     text = files("tdtui.envs").joinpath(f"{name}.toml").read_text(encoding="utf-8")
-    return read_world(Source("toml", name, text))
+    return read_world(Definition("toml", name, text))
 
 
-def rebuild(source: Source) -> World:
-    """The world that a save holds. Nothing that `source` names is imported or opened."""
-    if source.kind != "gymnasium":
-        return read_world(source)
+def rebuild(definition: Definition) -> World:
+    """The world that a save holds. Nothing that it names is imported or opened."""
+    if definition.kind != "gymnasium":
+        return read_world(definition)
 
     from tdtui.worlds.imported import read_imported
 
-    return read_imported(source)
+    return read_imported(definition)
 
 
 def _from_file(path: Path) -> World:
@@ -74,7 +87,9 @@ def _from_file(path: Path) -> World:
     text = read_text(path)
     is_toml = ".toml" in (suffix.lower() for suffix in path.suffixes)
     try:
-        return replace(read_world(Source("toml" if is_toml else "map", path.stem, text)), path=path)
+        return replace(
+            read_world(Definition("toml" if is_toml else "map", path.stem, text)), path=path
+        )
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

@@ -8,7 +8,7 @@ import numpy as np
 from tdtui.arrays import offsets
 from tdtui.text import printable
 from tdtui.worlds.mdp import Result, tabulate
-from tdtui.worlds.world import Axis, Board, Source, World, check_size
+from tdtui.worlds.world import Axis, Board, Definition, World, check_size
 
 
 class Imported(msgspec.Struct, omit_defaults=True):
@@ -27,13 +27,13 @@ class Imported(msgspec.Struct, omit_defaults=True):
     starts: dict[int, float] = {}
 
 
-def read_imported(source: Source, env: Any = None) -> World:
-    data = msgspec.json.decode(source.text, type=Imported)
+def read_imported(definition: Definition, env: Any = None) -> World:
+    data = msgspec.json.decode(definition.text, type=Imported)
     check_size(data.states, data.states * len(data.actions))
     board = Board(data.rows, data.roles, (), data.sheets, data.fences, data.axes)
     return World(
-        name=printable(source.name),
-        source=source,
+        name=printable(definition.name),
+        definition=definition,
         first=offsets(np.full(data.states, len(data.actions))),
         actions=[[printable(name) for name in data.actions]] * data.states,
         model=tabulate(data.pairs, data.starts) if data.pairs else None,

@@ -12,11 +12,11 @@ from tdtui.user_code import names_a_file
 from tdtui.worlds.grid import grid_parts, tidy
 from tdtui.worlds.mdp import mdp_parts
 from tdtui.worlds.schema import GridFile, MdpFile, validate
-from tdtui.worlds.world import Source, World
+from tdtui.worlds.world import Definition, World
 
 
-def read_world(source: Source) -> World:
-    data = _data(source)
+def read_world(definition: Definition) -> World:
+    data = _data(definition)
     file: GridFile | MdpFile
     if "map" not in data and data.keys() & {"transitions", "start", "terminal"}:
         file = validate(data, MdpFile)
@@ -28,18 +28,18 @@ def read_world(source: Source) -> World:
     if names_a_file(defaults.get("algo", "")):
         raise BadInput("defaults: a world file cannot name code to run; give it with --algo")
     return World(
-        name=printable(file.name or source.name),
+        name=printable(file.name or definition.name),
         about=printable(file.about),
         tip=printable(file.tip),
-        source=source,
+        definition=definition,
         defaults=defaults,
         **parts,
     )
 
 
-def read_grid(source: Source) -> GridFile:
+def read_grid(definition: Definition) -> GridFile:
     """The file behind a grid world, for editing."""
-    return tidy(validate(_data(source), GridFile))
+    return tidy(validate(_data(definition), GridFile))
 
 
 def write_grid(file: GridFile) -> str:
@@ -49,11 +49,38 @@ def write_grid(file: GridFile) -> str:
     return tomli_w.dumps(data, multiline_strings=True)
 
 
-def _data(source: Source) -> dict[str, Any]:
-    if source.kind == "map":
-        return {"map": source.text}
+def rewrite_grid(file: GridFile, old_text: str) -> str:
+    """The text of `file`, with the comments and the order of the one that it replaces."""
+    import tomlkit
+
+    new_text = write_grid(file)
     try:
-        data = tomllib.loads(source.text)
+        document = tomlkit.parse(old_text)
+    except tomlkit.exceptions.TOMLKitError:
+        return new_text
+    _update(document, tomlkit.parse(new_text), msgspec.structs.asdict(GridFile(map="")))
+    return tomlkit.dumps(document)
+
+
+def _update(old: Any, new: Any, defaults: dict[str, Any]) -> None:
+    """Change only what differs. A key that spells out its default stays, with its comment."""
+    for key in [key for key in old if key not in new]:
+        if defaults.get(key) is None or isinstance(defaults[key], dict):
+            del old[key]
+        elif old[key] != defaults[key]:
+            old[key] = defaults[key]
+    for key, value in new.items():
+        if isinstance(value, dict) and isinstance(old.get(key), dict):
+            _update(old[key], value, {})
+        elif key not in old or old[key] != value:
+            old[key] = new.unwrap()[key] if isinstance(value, dict) else value
+
+
+def _data(definition: Definition) -> dict[str, Any]:
+    if definition.kind == "map":
+        return {"map": definition.text}
+    try:
+        data = tomllib.loads(definition.text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"not valid TOML: {error}") from None
     if isinstance(rows := data.get("map"), list) and all(isinstance(row, str) for row in rows):

@@ -22,7 +22,7 @@ class WorldEnv(gym.Env[int, int]):
             raise BadInput(f"{world.name} is already a Gymnasium environment")
         self.world, self.model = world, world.model
         self.render_mode = render_mode
-        self.width = int(np.diff(world.first).max())
+        self.width = world.most_actions
         self.observation_space: gym.Space[Any] = gym.spaces.Discrete(world.states)
         self.action_space: gym.Space[Any] = gym.spaces.Discrete(self.width)
         self.s = int(self.model.starts[0])

@@ -5,6 +5,7 @@ from typing import Any
 
 from gymnasium.envs.toy_text import BlackjackEnv, CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 
+from tdtui.errors import BadInput
 from tdtui.worlds.imported import Imported
 from tdtui.worlds.mdp import Result
 from tdtui.worlds.world import FELL, GOAL, SLIPPED, Axis
@@ -57,6 +58,8 @@ def add_model(data: Imported, env: Any) -> None:
     known = type(env) in (FrozenLakeEnv, CliffWalkingEnv, TaxiEnv)
     if not known or getattr(env, "fickle_passenger", False) or {"step", "reset"} & set(vars(env)):
         return
+    if type(env) is FrozenLakeEnv and "S" not in "".join(data.rows):
+        raise BadInput("its map has no start; mark one with S")
     data.starts = {s: float(p) for s, p in enumerate(env.initial_state_distrib) if p}
     tiles = "".join(data.rows)
     for state, action in product(range(data.states), range(len(data.actions))):

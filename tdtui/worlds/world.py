@@ -16,6 +16,7 @@ import numpy as np
 from tdtui.arrays import Bools, Floats, Ints, owners, per_row
 from tdtui.errors import BadInput
 
+NONE = -1  # in place of a state, an action, a pair or an outcome
 MAX_STATES = 250_000
 MAX_OUTCOMES = 25_000_000
 
@@ -23,12 +24,19 @@ MAX_OUTCOMES = 25_000_000
 GOAL, FELL, SLIPPED, LULL, GUST, BUMPED = (1 << bit for bit in range(6))
 
 
-class Source(NamedTuple):
+class Definition(NamedTuple):
     """Plain text from which a world can be built again."""
 
     kind: Literal["toml", "map", "gymnasium"]
     name: str
     text: str
+
+
+class Recipe(NamedTuple):
+    """How to make a Gymnasium world again from its id."""
+
+    arguments: Mapping[str, Any]  # plain data only
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +100,13 @@ class Board:
     def width(self) -> int:
         return len(self.rows[0])
 
+    def shown(self) -> tuple[range, range]:
+        """The rows and the columns that are worth drawing."""
+        if self.axes is None:
+            return range(self.height), range(self.width)
+        down, across = self.axes
+        return range(down.first, down.last + 1), range(across.first, across.last + 1)
+
     def place(self, state: int) -> tuple[int, int]:
         return divmod(state // self.depth, self.width)
 
@@ -102,7 +117,7 @@ class Board:
 @dataclass(frozen=True, eq=False)
 class World:
     name: str
-    source: Source
+    definition: Definition
     first: Ints  # a row of pairs for each state
     actions: Sequence[Sequence[str]]  # the names of each state's actions
     model: Model | None  # None where the world only offers `reset` and `step`
@@ -114,6 +129,7 @@ class World:
     counted: tuple[int, int] | None = None  # a state and action whose use is a measure
     path: Path | None = None  # of the user's file
     env: Any = None  # the Gymnasium environment to step, where there is no model
+    recipe: Recipe | None = None  # for that environment, unless a program passed it ready made
 
     @property
     def states(self) -> int:
@@ -128,6 +144,10 @@ class World:
         """The number of actions if all states have the same, else 0."""
         counts = np.diff(self.first)
         return int(counts[0]) if (counts == counts[0]).all() else 0
+
+    @cached_property
+    def most_actions(self) -> int:
+        return int(np.diff(self.first).max())
 
     @property
     def deterministic(self) -> bool:
@@ -156,6 +176,17 @@ class World:
         live[list(seen)] = True
         return live
 
+    @cached_property
+    def ending_rewards(self) -> dict[int, float]:
+        """What it pays to come to each state that ends an episode."""
+        if self.model is None:
+            return {}
+        first = self.model.first[self.first]
+        ends = self.model.terminated & self.live.repeat(np.diff(first))
+        return dict(
+            zip(self.model.landing[ends].tolist(), self.model.reward[ends].tolist(), strict=True)
+        )
+
     def twin(self) -> "World":
         """The same world for another learner, which must not share an environment with this one."""
         try:
@@ -163,11 +194,15 @@ class World:
         except Exception as error:
             raise BadInput(f"{self.name} cannot be copied for a second learner: {error}") from error
 
+    def close(self) -> None:
+        if self.env is not None:
+            self.env.close()
+
     def row(self, state: int) -> slice:
         """Where a state's entries lie in a flat table of action values."""
         return slice(self.first[state], self.first[state + 1])
 
-    def split(self, table: Floats) -> list[list[float]]:
+    def split(self, table: Floats | Bools) -> list[list[Any]]:
         """A flat table as a list for each state."""
         values, first = table.tolist(), self.first.tolist()
         return [values[start:stop] for start, stop in pairwise(first)]

@@ -11,7 +11,7 @@ import numpy as np
 import table_rl
 from common import FOLDER, TDTUI, Terminal, grid_file, row, train
 
-from tdtui.learning.algorithms import ALGORITHMS
+from tdtui.learning.catalog import METHODS
 from tdtui.session.setup import new_session
 from tdtui.worlds.catalog import BUILT_IN, built_in
 
@@ -78,20 +78,21 @@ def peak_memory_mb(runs):
 
 def slowest_rewind():
     session = new_session(built_in("windy-stochastic"), {"seed": 1, "algo": "double-q"})
-    session.timeline.engine(session.run).compile().result()
+    [run] = session.source.timeline.runs
+    session.source.timeline.engine(run).compile(run).result()
     times = []
     for step in [10**8, *np.random.default_rng(1).integers(10**8, size=50).tolist()]:
         started = time.perf_counter()
         list(session.go_to(step))
         times.append(time.perf_counter() - started)
-    return f"{max(times[1:]):.3f} s, with {session.timeline.checkpoints.bytes / 1e6:.1f} MB"
+    return f"{max(times[1:]):.3f} s, with {session.source.timeline.checkpoints.bytes / 1e6:.1f} MB"
 
 
 def against_c(world, algo):
     """With enough runs for about half a second."""
     large = "100x100" in world
     job = f"{world} --algo {algo} --jobs 1 --episodes {100 if large else 500} --max-steps 100000"
-    wanders = ALGORITHMS[algo].predicts or not ALGORITHMS[algo].one_step
+    wanders = METHODS[algo].predicts or not METHODS[algo].one_step
     runs = (
         40_000 if world == "max-bias" else 8000 if world in ("gridworld", "random-walk") else 1000
     )
@@ -122,11 +123,11 @@ def main():
     row("memory at 1,000 and 200,000 runs", [round(peak_memory_mb(n)) for n in (1000, 200_000)])
     row("slowest of 50 jumps within 100 million steps", slowest_rewind())
 
-    one_step = [name for name, algorithm in ALGORITHMS.items() if algorithm.one_step]
+    one_step = [name for name, algorithm in METHODS.items() if algorithm.one_step]
     row("× C", one_step)
     for world in [*BUILT_IN, grid_file(12, slip=0.2), grid_file(100)]:
         row(Path(world).stem, "  ".join(f"{against_c(world, algo):.2f}" for algo in one_step))
-    for algo in ALGORITHMS.keys() - one_step:
+    for algo in METHODS.keys() - one_step:
         row(f"{algo} on maze", f"{against_c('maze', algo):.2f}")
 
 

@@ -9,21 +9,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tdtui.cli.main import main
-
-
-@pytest.fixture
-def tdtui(capsys):
-    def run(line, status=0):
-        assert main(line.split()) == status
-        out, err = capsys.readouterr()
-        if status == 2:
-            assert (out, err.count("\n")) == ("", 1)
-            return err
-        return json.loads(out) if "--json" in line else out
-
-    return run
-
 
 def rows(path):
     with open(path, encoding="utf-8", newline="") as file:

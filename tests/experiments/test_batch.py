@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tdtui.errors import BadInput
 from tdtui.experiments.episodes import BOOK_EXAMPLE, read_episodes
-from tdtui.learning.batch import Experience, batch_mc, batch_td
+from tdtui.planning.batch import Experience, batch_mc, batch_td
 
 
 def values(text, gamma=1.0):
@@ -55,6 +55,7 @@ def test_files_as_people_save_them(text):
         ("A,1e999", "line 1: the reward 1e999 is beyond"),
         ("A,1,,2", "line 1: a state has no name"),
         ("A;1,000", "line 1: the comma in 1,000 could mark"),
+        ("0,0;-1;0,1;-1\n0,1", "line 2: the last state"),
         ("# nothing", "no episodes"),
     ],
 )

@@ -9,7 +9,7 @@ import tdtui
 from tdtui.experiments.figures import FIGURES
 from tdtui.experiments.pool import carry_out
 from tdtui.experiments.training import Training
-from tdtui.learning.run import settings_for
+from tdtui.learning.choosing import settings_for
 from tdtui.worlds.catalog import built_in
 
 
@@ -34,7 +34,7 @@ def test_means_and_intervals_are_those_of_the_single_runs(cumulative):
     singles = [Training(world, settings, episodes=20).block(range(i, i + 1)) for i in range(9)]
     for block in singles:
         block.advance(1000)
-    returns = np.array([block.returns.total for block in singles])
+    returns = np.array([block.recorder.returns.total for block in singles])
     returns = returns.cumsum(axis=1) if cumulative else returns
     result = training.result()
     assert result.mean["return"] == pytest.approx(returns.mean(axis=0))
@@ -119,10 +119,10 @@ def test_the_dyna_figure():
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_figure_can_be_drawn_before_any_run_has_finished(name):
     from tdtui.drawing.canvas import Canvas
-    from tdtui.drawing.look import Look
     from tdtui.drawing.plots import draw_plot
+    from tdtui.drawing.terminal_style import TerminalStyle
 
     for plot in FIGURES[name]().chart().plots:
-        canvas = Canvas(80, 20, Look())
+        canvas = Canvas(80, 20, TerminalStyle())
         draw_plot(canvas, plot)
         assert plot.y_label in str(canvas)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tdtui
+from tdtui.learning.kinds import Prediction
 
 WALK = [(0, 0, 1, 1), (1, 0, 2, 2), (2, 0, 4, 3)]
 
@@ -51,7 +52,7 @@ def test_the_ends_of_each_family_are_exactly_the_plain_methods(algo, setting, sa
 
 
 def first_values(agent):
-    return list(agent.V[:3] if agent.predicts else agent.Q.values[[0, 2, 4]])
+    return list(agent.V.values[:3] if isinstance(agent, Prediction) else agent.Q.values[[0, 2, 4]])
 
 
 @pytest.mark.parametrize("algo", ["mc", "mc-control"])
@@ -116,7 +117,7 @@ def test_watkins_cuts_the_trace_at_a_move_that_is_not_greedy():
 def test_a_trace_keeps_only_its_live_entries():
     agent = agent_for("td-lambda", states=150, gamma=1, **{"lambda": 0.5})
     feed(agent, [(s, 0, 0, s + 1) for s in range(149)], ending=None)
-    assert agent.count == 40  # 2⁻³⁹ is the last power above 1e-12
+    assert agent.traces.count == 40  # 2⁻³⁹ is the last power above 1e-12
 
 
 def test_dyna_by_hand():
@@ -136,7 +137,7 @@ def test_dyna_plans_past_a_step_that_was_only_cut_short():
 def test_settling_is_like_cutting_the_episode_short(algo):
     settled, cut = (agent_for(algo, q0=1, n=2) for _ in range(2))
     feed(settled, WALK, ending=None)
-    settled.settle(3)
+    settled.cut_short(3)
     feed(cut, WALK, "truncated")
     np.testing.assert_array_equal(settled.learned(), cut.learned())
     assert (settled.learned() != 1).sum() >= 3

@@ -9,12 +9,12 @@ import pytest
 from helpers import agent_for, feed, mdp, set_row
 
 import tdtui
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.learning.chance import Random
-from tdtui.learning.environment import Transition
-from tdtui.learning.policy import chances, epsilon_greedy, expected, greedy
+from tdtui.learning.catalog import METHODS
+from tdtui.learning.parts.greedy import greedy
+from tdtui.learning.parts.policies.epsilon_greedy import chances, expected
+from tdtui.learning.parts.random import Random
 
-ONE_STEP = [name for name, algorithm in ALGORITHMS.items() if algorithm.one_step]
+ONE_STEP = [name for name, algorithm in METHODS.items() if algorithm.one_step]
 
 
 def traced(world, **settings):
@@ -23,16 +23,14 @@ def traced(world, **settings):
         return [json.loads(line) for line in file]
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", METHODS)
 @pytest.mark.parametrize(
     ("terminated", "truncated", "target"), [(False, True, 10), (True, True, 1), (True, False, 1)]
 )
 def test_only_a_terminal_state_is_worth_nothing(algo, terminated, truncated, target):
     agent = agent_for(algo)
     set_row(agent, 1, [10, 10])
-    assert agent.learn(Transition(0, 0, 1, 1, terminated, truncated)).target == pytest.approx(
-        target
-    )
+    assert agent.learn(0, 0, 1, 1, terminated, truncated).target == pytest.approx(target)
 
 
 @pytest.mark.parametrize("algo", ONE_STEP)
@@ -59,7 +57,8 @@ def test_the_basic_update(algo):
 def test_epsilon_greedy_chances(q, right):
     q, random = np.array(q, float), Random(1)
     assert chances(q, np.array([0, 4]), 0.1) == pytest.approx(right)
-    drawn = Counter(epsilon_greedy(q, 0.1, random)[0] for _ in range(20_000))
+    policy = agent_for("sarsa", epsilon=0.1).policy
+    drawn = Counter(policy.choose(q, random)[0] for _ in range(20_000))
     assert [drawn[a] / 20_000 for a in range(4)] == pytest.approx(right, abs=0.012)
 
 
@@ -78,8 +77,8 @@ def double_q_targets(q1, q2):
     agent, targets = agent_for("double-q", gamma=1), Counter()
     agent.Q1[1][:], agent.Q2[1][:] = q1, q2
     for _ in range(2000):
-        target = agent.learn(Transition(0, 0, 0, 1, False, False)).target
-        targets[agent.coin, target] += 1 / 2000
+        update = agent.learn(0, 0, 0, 1, False, False)
+        targets[update.table, update.target] += 1 / 2000
     assert agent.Q[0][0] == (agent.Q1[0][0] + agent.Q2[0][0]) / 2
     return targets
 
@@ -117,7 +116,7 @@ def test_nothing_is_learned_across_a_reset():
         v[step["state"]] = step["new"]
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("algo", METHODS)
 def test_a_state_that_follows_itself(algo):
     world = mdp(("A", "stay", "A", 1))
     result = tdtui.train(world, algo=algo, gamma=0.9, alpha=0.3, max_steps=4, episodes=400, seed=1)

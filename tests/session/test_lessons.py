@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from tdtui.learning.paths import greedy_path
-from tdtui.session import guide
-from tdtui.session.records import latest
+from tdtui.planning.paths import greedy_path
+from tdtui.session import lessons
+from tdtui.session.history.records import latest
 
 
 def path(run):
@@ -18,7 +18,7 @@ def steps_to_goal(run):
 
 
 def average(run, episodes=100):
-    return latest(run.returns.recent, run.episodes)[-episodes:].mean()
+    return latest(run.recorder.returns.recent, run.episodes)[-episodes:].mean()
 
 
 def learned(run):
@@ -28,7 +28,7 @@ def learned(run):
 def backup(scenes):
     [run] = next(scenes)
     assert len(learned(run)) == 1
-    assert not latest(run.errors, run.steps)[:-1].any()
+    assert not latest(run.recorder.errors, run.steps)[:-1].any()
     [run] = next(scenes)
     assert 2 <= len(set(run.world.state_of_pair[learned(run)])) <= 8
     [run] = next(scenes)
@@ -38,11 +38,13 @@ def backup(scenes):
 
 def td_vs_mc(scenes):
     td, mc = next(scenes)
-    assert (td.visits == mc.visits).all()
-    assert (td.agent.V[:5] != 0.5).sum() == 1
-    assert ((mc.agent.V[:5] != 0.5) == (mc.visits[:5] > 0)).all()
-    assert (mc.visits > 0).sum() >= 3
-    td_error, mc_error = (np.linalg.norm(r.agent.V[:5] - np.arange(1, 6) / 6) for r in next(scenes))
+    assert (td.recorder.visits == mc.recorder.visits).all()
+    assert (td.agent.V.values[:5] != 0.5).sum() == 1
+    assert ((mc.agent.V.values[:5] != 0.5) == (mc.recorder.visits[:5] > 0)).all()
+    assert (mc.recorder.visits > 0).sum() >= 3
+    td_error, mc_error = (
+        np.linalg.norm(r.agent.V.values[:5] - np.arange(1, 6) / 6) for r in next(scenes)
+    )
     assert td_error < 0.6 * mc_error
 
 
@@ -77,7 +79,7 @@ def max_bias(scenes):
 def epsilon_decay(scenes):
     constant, decaying = next(scenes)
     assert steps_to_goal(constant) == steps_to_goal(decaying) == 13
-    assert decaying.agent.epsilon < 1e-4
+    assert decaying.agent.policy.epsilon < 1e-4
     assert average(decaying) == pytest.approx(-13, abs=0.1)
     assert average(constant) < -35
 
@@ -92,24 +94,28 @@ def first_values(scenes):
 
 def one_episode(scenes):
     runs = sarsa, ten_step, traces, monte_carlo = next(scenes)
-    assert all((run.visits == sarsa.visits).all() and run.episodes == 1 for run in runs)
+    assert all(
+        (run.recorder.visits == sarsa.recorder.visits).all() and run.episodes == 1 for run in runs
+    )
     assert len(learned(sarsa)) == 1
     assert len(learned(ten_step)) == 10
     assert list(learned(traces)) == list(learned(monte_carlo))
-    assert set(sarsa.world.state_of_pair[learned(traces)]) == set(np.flatnonzero(sarsa.visits))
+    assert set(sarsa.world.state_of_pair[learned(traces)]) == set(
+        np.flatnonzero(sarsa.recorder.visits)
+    )
     start = sarsa.world.model.starts[0]
     assert traces.agent.value(start) < monte_carlo.agent.value(start) / 10
 
 
 def scenes_of(name):
-    session = guide.begin_lesson(name)
-    while guide.coming_scene(session):
-        for _ in guide.next_scene(session):
+    session = lessons.begin_lesson(name)
+    while lessons.coming_scene(session):
+        for _ in lessons.next_scene(session):
             pass
-        yield session.timeline.runs
+        yield session.source.timeline.runs
 
 
-@pytest.mark.parametrize("name", guide.lessons())
+@pytest.mark.parametrize("name", lessons.lessons())
 def test_what_the_lesson_claims_really_happens(name):
     scenes = scenes_of(name)
     globals()[name.replace("-", "_")](scenes)

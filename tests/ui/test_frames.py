@@ -1,12 +1,17 @@
+import inspect
+
 import pyte
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.segment import Segment
 from rich.style import Style
+from simulator import simulator
+from textual import events
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
+from textual.screen import Screen
 
-from tdtui.drawing.look import Look
+from tdtui.drawing.terminal_style import TerminalStyle
 from tdtui.ui.terminal.driver import PatientDriver
 from tdtui.ui.terminal.frames import Frames
 from tdtui.ui.terminal.linked_app import LinkedApp
@@ -26,7 +31,7 @@ def shown(data):
 
 @given(st.lists(ROWS, min_size=1, max_size=4))
 def test_differences_add_up_to_the_last_frame(rows):
-    stepwise, at_once, sent = Frames(Look()), Frames(Look()), ""
+    stepwise, at_once, sent = Frames(TerminalStyle()), Frames(TerminalStyle()), ""
     for frames in (stepwise, at_once):
         frames.resize(30, 1)
     for row in rows:
@@ -46,3 +51,25 @@ def test_the_private_parts_of_textual_are_where_we_override_them():
         (PatientDriver, LinuxDriver, ["_disable_mouse_support", "run_input_thread"]),
     ]:
         assert all(name in vars(ours) and name in vars(theirs) for name in names)
+    for theirs, names in [
+        (App, ["_batch_count", "_running", "_driver"]),
+        (Screen, ["_compositor"]),
+        (LinuxDriver, ["_file", "_key_thread"]),
+    ]:
+        source = "".join(
+            inspect.getsource(base.__init__)
+            for base in theirs.__mro__[:-1]
+            if "__init__" in vars(base)
+        )
+        assert [name for name in names if f"self.{name}" not in source] == []
+
+
+async def test_a_reply_that_comes_through_textuals_own_driver_is_counted():
+    async with simulator() as user:
+        link, sent = user.app.link, []
+        link._write = sent.append
+        link.frames.resize(9, 1)
+        link.flush()
+        assert link.expects_a_reply()
+        await user.app.on_event(events.CursorPosition(0, 0))
+        assert not link.expects_a_reply()

@@ -7,8 +7,8 @@ from simulator import simulator
 
 import tdtui
 from tdtui.errors import BadInput
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.session import store
+from tdtui.learning.catalog import METHODS
+from tdtui.session.saving import store
 from tdtui.ui.config import config_path, read_config
 from tdtui.ui.keys import ACTIONS
 from tdtui.worlds.catalog import BUILT_IN, find_world
@@ -85,7 +85,7 @@ async def test_switching_algorithm_keeps_the_run_and_marks_the_place():
     async with simulator() as user:
         await user.press(*"eee")
         q = user.run.agent.Q.values.copy()
-        for key, algorithm in zip("123456789", ALGORITHMS.values(), strict=False):
+        for key, algorithm in zip("123456789", METHODS.values(), strict=False):
             await user.press(key)
             assert f"· {algorithm.title} " in status(user)
             assert ("Q-values" in user.text) != algorithm.predicts == ("╭─ Values" in user.text)
@@ -104,7 +104,7 @@ async def test_settings_change_while_it_runs_and_bad_ones_lose_nothing():
         assert "alpha must be a number above 0 and at most 1, not 'nan'" in user.text
         await user.press("ctrl+u", *"0.25", "down", *"0.9", "tab", *"0", "enter")
         agent = user.run.agent
-        assert (agent.alpha, agent.gamma, agent.epsilon) == (0.25, 0.9, 0)
+        assert (agent.step_size.size, agent.gamma, agent.policy.epsilon) == (0.25, 0.9, 0)
         assert user.session.step >= 2 and user.player.playing
 
 
@@ -235,7 +235,7 @@ async def test_a_race():
             "TD error",
         ):
             assert title in user.text
-        assert len({run.steps for run in user.session.timeline.runs}) == 1
+        assert len({run.steps for run in user.session.source.timeline.runs}) == 1
 
 
 async def test_driving():
@@ -307,7 +307,7 @@ async def test_help_and_the_palette_list_everything():
         await user.press("?")
         assert all(action.meaning in user.text for action in ACTIONS.values())
         await user.press("escape", "ctrl+p")
-        assert len(user.app.screen.choices) > len(ACTIONS) + len(ALGORITHMS) + len(BUILT_IN)
+        assert len(user.app.screen.choices) > len(ACTIONS) + len(METHODS) + len(BUILT_IN)
         await user.press(*"one step", "enter")
         assert user.session.step == 1
 

@@ -8,12 +8,13 @@ from helpers import finish, grid, mdp
 from rich.cells import cell_len
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.look import Look
 from tdtui.drawing.numbers import fit, robust_range
-from tdtui.learning.algorithms import ALGORITHMS
+from tdtui.drawing.terminal_style import TerminalStyle
+from tdtui.learning.catalog import METHODS
+from tdtui.planning.sweeps import PLANNERS
+from tdtui.session.playback.snapshot import take_snapshot
 from tdtui.session.setup import new_session
-from tdtui.session.snapshot import take_snapshot
-from tdtui.session.sweeps import PLANNERS
+from tdtui.ui.keys import Keys
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.layers import LAYERS
 from tdtui.ui.panels.layout import Chrome, draw_dashboard
@@ -39,8 +40,8 @@ WORLDS = {name: name for name in [*BUILT_IN, *FROM_GYMNASIUM]} | {
 def test_any_scene_fills_any_screen_exactly(name):
     draw, world = random.Random(name), find_world(WORLDS[name])
     for _ in range(SCENES):
-        algo = draw.choice([*ALGORITHMS, *PLANNERS] if world.model else [*ALGORITHMS])
-        race = draw.sample([*ALGORITHMS], draw.choice([0, 0, 0, 2, 3, 4]))
+        algo = draw.choice([*METHODS, *PLANNERS] if world.model else [*METHODS])
+        race = draw.sample([*METHODS], draw.choice([0, 0, 0, 2, 3, 4]))
         session = new_session(world, {"algo": algo, "alpha": 0.05, "gamma": 0.9, "seed": 1}, race)
         finish(session.go_to(draw.choice([0, 1, 7, 300])))
         for layer in LAYERS:
@@ -50,12 +51,14 @@ def test_any_scene_fills_any_screen_exactly(name):
             take_snapshot(session, (1, 1))
             time.sleep(0.005)  # so that the exact answer is often there
             snapshot = take_snapshot(session, (draw.randint(4, 60), draw.randint(4, 50)))
-            look = Look(draw.random() < 0.3, draw.choice([0, 16, 256]))
-            canvas = Canvas(draw.randint(60, 220), draw.randint(16, 64), look)
-            draw_dashboard(canvas, snapshot, Chrome(False, "", "", []), [Camera() for _ in "1234"])
+            terminal = TerminalStyle(draw.random() < 0.3, draw.choice([0, 16, 256]))
+            canvas = Canvas(draw.randint(60, 220), draw.randint(16, 64), terminal)
+            draw_dashboard(
+                canvas, snapshot, Chrome(False, "", "", [], Keys()), [Camera() for _ in "1234"]
+            )
             assert {cell_len("".join(row)) for row in canvas.chars} == {canvas.width}
             assert "paused" in str(canvas)
-            assert str(canvas).isascii() or not look.ascii
+            assert str(canvas).isascii() or not terminal.ascii
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,14 @@ import os
 import random
 
 import pytest
-from helpers import assert_same_state
+from helpers import assert_same_state, run_of
 from simulator import simulator
 from textual import events
 from textual.geometry import Size
 
-from tdtui.drawing.look import Look
-from tdtui.session import save_format, store
+from tdtui.drawing.terminal_style import TerminalStyle
+from tdtui.session.saving import store
+from tdtui.session.saving.opening import open_run
 from tdtui.ui.screens.dialogs import Dialog
 
 EVENTS = int(os.environ.get("TDTUI_SHAKE", 600))
@@ -19,13 +20,18 @@ KEYS = [*"nnnneebbB+-aAswEmcvvtLfSoT?ugrR1234567890hjkl#", "space", "space", "en
 KEYS += ["up", "down", "left", "right", "escape", "escape", "ctrl+p"]
 TYPED = [*"0123.-ae[é日", "backspace", "tab", "up", *["down"] * 6, *["enter"] * 5, *["escape"] * 2]
 SIZES = [(60, 16), (61, 17), (80, 24), (80, 24), (79, 23), (100, 30), (160, 48), (200, 60), (9, 3)]
-LOOKS = [Look(), Look(ascii=True, colours=0), Look(colours=16), Look()]
+LOOKS = [
+    TerminalStyle(),
+    TerminalStyle(ascii=True, colours=0),
+    TerminalStyle(colours=16),
+    TerminalStyle(),
+]
 
 
 @pytest.mark.parametrize("seed", range(4))
 async def test_no_crash_no_hang_and_no_lost_run(seed):
     draw = random.Random(seed + EVENTS)
-    async with simulator(look=LOOKS[seed]) as user:
+    async with simulator(terminal=LOOKS[seed]) as user:
         app = user.app
         app.exit = lambda *_, **__: None  # the palette can quit, and we want to go on
         for _ in range(EVENTS // 4):
@@ -48,7 +54,7 @@ async def test_no_crash_no_hang_and_no_lost_run(seed):
         user.player.pause_and(lambda session: session.switch("sarsa"))
         user.player.pause_and(lambda session: session.go_to(session.step + 1))
         await user.settle()
-    resumed = save_format.read(store.find_save(""), user.run.world)
+    resumed = open_run(store.find_save(""), user.player.code)
     assert resumed.step == user.session.step
-    if resumed.timeline.replayable:
-        assert_same_state(resumed.run.captured(), user.run.captured())
+    if resumed.source.timeline.replayable:
+        assert_same_state(run_of(resumed).captured(), user.run.captured())

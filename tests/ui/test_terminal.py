@@ -17,7 +17,8 @@ termios = pytest.importorskip("termios")
 
 from terminal import PROBE, TDTUI, Terminal  # noqa: E402
 
-from tdtui.session import save_format, store  # noqa: E402
+from tdtui.session.saving import store  # noqa: E402
+from tdtui.session.saving.opening import open_run  # noqa: E402
 
 
 def simulator(*arguments, **options):
@@ -27,7 +28,7 @@ def simulator(*arguments, **options):
 
 
 def saved_step():
-    return save_format.read(store.find_save("")).step
+    return open_run(store.find_save("")).step
 
 
 def assert_restored(terminal):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tdtui.errors import BadInput
 from tdtui.worlds.catalog import built_in, find_world
 from tdtui.worlds.reader import read_grid, read_world, write_grid
-from tdtui.worlds.world import Source
+from tdtui.worlds.world import Definition
 
 UP, RIGHT, DOWN, LEFT = range(4)
 
@@ -67,7 +67,7 @@ def test_an_mdp_is_numbered_as_its_names_first_appear():
 @given(grids())
 def test_chances_add_up_and_a_grid_survives_being_written(world):
     assert np.add.reduceat(world.model.probability, world.model.first[:-1]) == pytest.approx(1)
-    assert_same_model(toml_world(write_grid(read_grid(world.source))), world)
+    assert_same_model(toml_world(write_grid(read_grid(world.definition))), world)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_limits(data, message):
 
 
 def test_the_largest_map_loads():
-    world = read_world(Source("map", "big", "S" + ("." * 499 + "\n.") * 499 + "." * 498 + "G"))
+    world = read_world(Definition("map", "big", "S" + ("." * 499 + "\n.") * 499 + "." * 498 + "G"))
     assert world.live.sum() == 249_999
 
 
@@ -177,7 +177,7 @@ def test_any_toml_gives_a_world_or_a_message(entries, kind):
 @given(st.text('SG.#sß,;\t "\r\n\x00') | st.text())
 def test_any_map_gives_a_world_or_a_message(text):
     try:
-        world = read_world(Source("map", "fuzz", text))
+        world = read_world(Definition("map", "fuzz", text))
     except BadInput as error:
         assert str(error)
     else:

@@ -7,7 +7,7 @@ import numpy as np
 from tdtui.experiments.chart import Plot, Series, curve
 from tdtui.experiments.figures.figure import Figure, over
 from tdtui.experiments.training import Result
-from tdtui.learning.paths import greedy_path
+from tdtui.planning.paths import greedy_path
 
 ALPHAS = [round(0.05 * i, 2) for i in range(2, 21)]
 
@@ -30,7 +30,7 @@ class Cliff(Figure):
 
     def plots(self) -> list[Plot]:
         results = [training.result() for training in self.trainings]
-        returns = [curve(result.algorithm.title, result, "return") for result in results]
+        returns = [curve(result.method.title, result, "return") for result in results]
         paths = [self.path(result) for result in results if result.runs]
         board = self.world.board
         return [
@@ -44,7 +44,7 @@ class Cliff(Figure):
         moves = greedy_path(self.world, result.learned).moves
         ends = [model.landing[self.world.first[s] + action] for s, action in moves.items()]
         rows, columns = np.array([board.place(s) for s in [model.starts[0], *ends]], float).T
-        return Series(f"{result.algorithm.title} path", columns, rows)
+        return Series(f"{result.method.title} path", columns, rows)
 
 
 class StepSize(Figure):
@@ -77,6 +77,6 @@ class StepSize(Figure):
         series = [
             over(ALPHAS, line, "return", label, colour=i % 3, dashed=stage == "interim")
             for i, ((stage, _), line) in enumerate(self.lines.items())
-            for label in [f"{line[0].algorithm.title}, {stage}"]
+            for label in [f"{line[0].method.title}, {stage}"]
         ]
         return [Plot("return", "α", "sum of rewards per episode", series, (-160, 0))]

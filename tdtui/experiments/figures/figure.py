@@ -9,8 +9,8 @@ import numpy as np
 from tdtui.experiments.chart import Chart, Plot, Series
 from tdtui.experiments.pool import carry_out
 from tdtui.experiments.training import RUNS, Training
-from tdtui.learning.run import settings_for
-from tdtui.settings import RANGES, draw_seed
+from tdtui.learning.choosing import settings_for
+from tdtui.settings import draw_seed, read
 from tdtui.worlds.catalog import built_in
 from tdtui.worlds.world import World
 
@@ -28,7 +28,7 @@ class Figure:
 
     def __init__(self, runs: int | None = None, seed: int | None = None) -> None:
         self.runs: int = self.book_runs if runs is None else RUNS.read("runs", runs)
-        self.seed: int = draw_seed() if seed is None else RANGES["seed"].read("seed", seed)
+        self.seed: int = draw_seed() if seed is None else read("seed", seed)
         self.trainings: list[Training] = []
         self.plan()
 

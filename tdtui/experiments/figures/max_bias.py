@@ -23,7 +23,7 @@ class MaxBias(Figure):
             self.training({"algo": algo}, measures=["left"])
 
     def plots(self) -> list[Plot]:
-        series = [curve(each.algorithm.title, each.result(), "left") for each in self.trainings]
+        series = [curve(each.method.title, each.result(), "left") for each in self.trainings]
         floor = np.full(self.episodes, self.shared["epsilon"] / 2)
         series.append(Series("optimal", series[0].x, floor, dashed=True))
         return [Plot("left", "episode", "share of runs that go left from A", series, (0, 1))]

@@ -5,7 +5,7 @@ from functools import cached_property
 from tdtui.experiments.chart import Plot
 from tdtui.experiments.figures.figure import Figure, over
 from tdtui.worlds.reader import read_world
-from tdtui.worlds.world import Source, World
+from tdtui.worlds.world import Definition, World
 
 STATES = 19
 ALPHAS = [0.01, 0.025, *(round(0.05 * i, 2) for i in range(1, 21))]
@@ -29,7 +29,7 @@ class NStep(Figure):
             for to in (s - 1, s + 1)
         )
         text = f"start={(STATES + 1) // 2}\nterminal={list(pays)}\ntransitions=[{moves}]"
-        return read_world(Source("toml", self.world_name, text))
+        return read_world(Definition("toml", self.world_name, text))
 
     def plan(self) -> None:
         self.lines = {

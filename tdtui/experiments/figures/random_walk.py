@@ -10,9 +10,9 @@ from tdtui.experiments.block import Tally
 from tdtui.experiments.chart import Plot, Series, curve
 from tdtui.experiments.figures.figure import Figure
 from tdtui.experiments.training import half_width
-from tdtui.learning.chance import Random
-from tdtui.learning.environment import NONE, Environment
-from tdtui.learning.run import environment_for
+from tdtui.learning.environment import Environment, environment_for
+from tdtui.learning.parts.random import Random
+from tdtui.worlds.world import NONE
 
 STATES = 5
 FIRST_VALUE = 0.5
@@ -26,7 +26,7 @@ class Walk(Figure):
 
     @cached_property
     def truth(self) -> Floats:
-        from tdtui.learning.exact import solve
+        from tdtui.planning.exact import solve
 
         return solve(self.world, 1.0).v[:STATES]
 
@@ -108,7 +108,7 @@ class Batch(Walk):
     def one_run(self, env: Environment) -> tuple[Floats, Floats]:
         """Both methods' values after each episode. Each batch gets its own copy of the states,
         so that one call solves them all."""
-        from tdtui.learning.batch import Experience, batch_mc, batch_td
+        from tdtui.planning.batch import Experience, batch_mc, batch_td
 
         episodes = [_walk(env) for _ in range(self.episodes)]
         data = Experience.of(episodes, gamma=1.0)

@@ -1,15 +1,22 @@
-"""Expected Sarsa, section 6.6:  Q(S,A) ← Q(S,A) + α [R + γ Σₐ π(a|S′) Q(S′,a) − Q(S,A)]"""
+"""Expected Sarsa, section 6.6. It learns from every next action, each weighted by its chance:
 
-from tdtui.learning.agent import Agent
-from tdtui.learning.policy import expected
+Q(S,A) ← Q(S,A) + α [R + γ Σₐ π(a|S′) Q(S′,a) − Q(S,A)]
+"""
+
+from tdtui.learning.kinds import Control
+from tdtui.learning.update import Update
 
 
-class ExpectedSarsa(Agent):
-    name = "expected-sarsa"
-    title = "Expected Sarsa"
-    about = "learns from all next actions, by their chances"
-    target_formula = "R + γ·Σ π(a|S′)·Q(S′,a)"
-    on_policy = True
+class ExpectedSarsa(Control):
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        Q, gamma = self.Q, self.gamma
+        alpha = self.step_size.for_update(Q, s, a)
 
-    def next_value(self, state: int) -> float:
-        return expected(self.Q[state], self.epsilon)
+        q_next = 0.0 if terminated else self.policy.expectation(Q[s_next])
+        target = r + gamma * q_next
+        old = Q[s][a]
+        Q[s][a] = old + alpha * (target - old)
+
+        return Q.record(s, a, old, q_next, target, alpha)

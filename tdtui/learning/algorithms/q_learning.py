@@ -1,14 +1,22 @@
-"""Q-learning, section 6.5:  Q(S,A) ← Q(S,A) + α [R + γ maxₐ Q(S′,a) − Q(S,A)]"""
+"""Q-learning, section 6.5. It learns from the best next action, whether it takes it or not:
 
-from tdtui.learning.agent import Agent
-from tdtui.learning.policy import largest
+Q(S,A) ← Q(S,A) + α [R + γ maxₐ Q(S′,a) − Q(S,A)]
+"""
+
+from tdtui.learning.kinds import Control
+from tdtui.learning.update import Update
 
 
-class QLearning(Agent):
-    name = "q-learning"
-    title = "Q-learning"
-    about = "learns from the best next action, taken or not"
-    target_formula = "R + γ·max Q(S′,a)"
+class QLearning(Control):
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        Q, gamma = self.Q, self.gamma
+        alpha = self.step_size.for_update(Q, s, a)
 
-    def next_value(self, state: int) -> float:
-        return largest(self.Q[state])
+        q_next = 0.0 if terminated else max(Q[s_next])
+        target = r + gamma * q_next
+        old = Q[s][a]
+        Q[s][a] = old + alpha * (target - old)
+
+        return Q.record(s, a, old, q_next, target, alpha)

@@ -1,16 +1,29 @@
-"""Sarsa, section 6.4:  Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]"""
+"""Sarsa, section 6.4. It learns from the action A′ that it really takes next:
 
-from tdtui.learning.agent import Agent
+Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]
+"""
+
+from tdtui.learning.kinds import Control
+from tdtui.learning.update import Update
+from tdtui.worlds.world import NONE
 
 
-class Sarsa(Agent):
-    name = "sarsa"
-    title = "Sarsa"
-    about = "learns from the action it really takes next"
-    target_formula = "R + γ·Q(S′,A′)"
+class Sarsa(Control):
     picks_ahead = True
-    on_policy = True
 
-    def next_value(self, state: int) -> float:
-        next_action = self.commit(state)
-        return float(self.Q[state][next_action])
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        Q, gamma = self.Q, self.gamma
+        alpha = self.step_size.for_update(Q, s, a)
+
+        if terminated:
+            a_next, q_next = NONE, 0.0
+        else:
+            a_next = self.choose_next(s_next)  # A′, which the next step will take
+            q_next = Q[s_next][a_next]
+        target = r + gamma * q_next
+        old = Q[s][a]
+        Q[s][a] = old + alpha * (target - old)
+
+        return Q.record(s, a, old, q_next, target, alpha, a_next)

@@ -3,7 +3,8 @@
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.glyphs import ARROWS
 from tdtui.drawing.numbers import fit
-from tdtui.session.snapshot import Lane, Snapshot
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.session.view.lane import Lane
 
 
 def rows_needed(lane: Lane) -> int:
@@ -21,8 +22,6 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot) -> None:
     q, chances = lane.cells.q[row].tolist(), lane.cells.pi[row].tolist()
     answer = lane.truth.answer if lane.truth else None
     columns = {name: table[row].tolist() for name, table in lane.cells.tables.items()}
-    if lane.sweep:
-        columns = {"q": q}
     if lane.predicts:
         exact = f"  exact {fit(answer.v[state], 6)}" if answer else ""
         inside.line(

@@ -2,31 +2,35 @@
 
 from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.drawing.numbers import brief
-from tdtui.session.snapshot import Snapshot
-from tdtui.settings import RANGES
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.settings import SETTINGS
 
 ALWAYS_SHOWN = 2  # the last keys of the footer
 
 
-def draw_status(canvas: Canvas, snapshot: Snapshot, playing: bool) -> None:
+def draw_status(canvas: Canvas, snapshot: Snapshot, playing: bool, unsaved: bool) -> None:
     lane = snapshot.lane
-    where = f"episode {lane.episodes + 1:,}  step {snapshot.step:,}"
-    where = f"sweep {snapshot.step:,}" if lane.sweep else where
+    where = f"{snapshot.unit} {snapshot.step:,}"
+    if lane.progress:
+        where = f"episode {lane.episodes + 1:,}  {where}"
+    warning = " NOT SAVED " if unsaved else ""
     state = "playing" if playing else "paused "
-    room = canvas.width - len(where) - len(state) - 4
-    title = f" · {lane.method.title}"
+    room = canvas.width - len(where) - len(state) - len(warning) - 4
+    title = f" · {lane.title}"
     name = canvas.part(1, 0, max(8, room - canvas.measure(title) - 1), 1).write(
         0, 0, lane.world.name, "bold"
     )
     left = canvas.part(0, 0, room, 1)
     x = left.write(1 + name, 0, title, "key") + 1
     settings = lane.settings.as_dict()
-    names = ["gamma"] if lane.sweep else ["alpha", "gamma", *["epsilon"] * (not lane.predicts)]
-    for name_ in [*getattr(lane.method, "uses", ())[:1], *names]:
-        label, value = RANGES[name_].label, brief(settings[name_])
+    for name_ in lane.headline:
+        label, value = SETTINGS[name_].label, brief(settings[name_])
         if x + canvas.measure(f" {label} {value}") < room:
             x = left.line(x + 1, 0, (f"{label} ", "dim"), (value, "")) + (room > 60)
-    canvas.line(room + 1, 0, (f"{where}  ", ""), (state, "key" if playing else "note"))
+    canvas.put(room, 0, warning, "alarm")
+    canvas.line(
+        room + len(warning) + 1, 0, (f"{where}  ", ""), (state, "key" if playing else "note")
+    )
 
 
 def message(snapshot: Snapshot, notice: str, advice: str, playing: bool) -> Phrase:
@@ -36,34 +40,17 @@ def message(snapshot: Snapshot, notice: str, advice: str, playing: bool) -> Phra
         return (notice, "note") if notice else (advice, "")
     if snapshot.scene:
         text, number, scenes = snapshot.scene
-        onward = "Enter goes on" if number < scenes else "L for another lesson"
+        onward = "{key:proceed} goes on" if number < scenes else "{key:lessons} for another lesson"
         return f"{text} ({number}/{scenes}; {onward})", ""
     if lane.hint and not (lane.hint.fleeting and playing and (speed is None or speed > 10)):
         return lane.hint.text, "note"
     if snapshot.step < snapshot.furthest:
         return (
             f"Rewound from step {snapshot.furthest:,}. Going on repeats what happened; "
-            "changing anything starts a new branch.",
+            "a change starts a new branch, and the old one is kept.",
             "dim",
         )
-    if lane.sweep:
-        return (
-            "Planning from the model. The learner waits as it was: press a to return.",
-            "dim",
-        )
-    if lane.world.model is None:
-        return (
-            "This world only offers step: rewind and exact answers are unavailable.",
-            "dim",
-        )
-    if not snapshot.replayable:
-        return "Your rule runs as ordinary Python, so rewind is unavailable.", "dim"
-    if len(snapshot.lanes) > 1:
-        return (
-            f"All on seed {lane.settings.seed}. Tab picks the one that panels and keys are about.",
-            "dim",
-        )
-    return lane.world.tip or lane.world.about, "dim"
+    return snapshot.remark or lane.world.tip or lane.world.about, "dim"
 
 
 def draw_keys(canvas: Canvas, keys: list[tuple[str, str]]) -> None:

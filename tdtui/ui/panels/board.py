@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.session.snapshot import Lane
-from tdtui.ui.panels.cursor import shown_ranges
+from tdtui.session.view.lane import Lane
+from tdtui.ui.panels.grid_view import GridView, q_width
 from tdtui.ui.panels.layers import Heat
 from tdtui.ui.panels.marks import draw_marks
-from tdtui.ui.panels.sheet import Sheet, q_width
 
 
 @dataclass
@@ -33,15 +32,15 @@ def draw_board(canvas: Canvas, lane: Lane, heat: Heat, camera: Camera, cursor: i
     camera.column = _follow(camera.column, column, columns, lane.cells.columns)
     left = max(0, canvas.width - columns * width) // 2
     top = max(0, canvas.height - windy - rows * height) // 2
-    sheet = Sheet(
+    grid = GridView(
         canvas.part(left, top, columns * width, rows * height),
         lane,
         range(camera.row, camera.row + rows),
         range(camera.column, camera.column + columns),
         lane.focus % board.depth,
     )
-    sheet.draw(heat)
-    draw_marks(sheet, heat, cursor)
+    grid.draw(heat)
+    draw_marks(grid, heat, cursor)
     for i, wind in enumerate(board.wind[camera.column : camera.column + columns]):
         blowing = f"{'↑' if wind > 0 else '↓'}{abs(wind)}" if wind else ""
         canvas.put(left + i * width, top + rows * height, blowing.center(width), "good")
@@ -70,7 +69,7 @@ def _draw_table(canvas: Canvas, lane: Lane, heat: Heat, cursor: int | None) -> N
     """Sheets side by side, with numbered rows and columns: Blackjack's policy."""
     board = lane.world.board
     assert board and board.axes
-    rows, columns = shown_ranges(lane.world)
+    rows, columns = board.shown()
     row = min(max(board.place(lane.focus)[0], rows[0]), rows[-1])
     visible = min(len(rows), max(1, canvas.height - 2))
     rows = rows[max(0, min(row - rows[0] - visible // 2, len(rows) - visible)) :][:visible]
@@ -85,6 +84,6 @@ def _draw_table(canvas: Canvas, lane: Lane, heat: Heat, cursor: int | None) -> N
         label = f"{board.sheets[depth]}; {board.axes[1].label}"
         area.centre(0, label if len(label) <= area.width else board.sheets[depth], "bold")
         area.put(0, 1, "".join(f"{n}".center(width)[-width:] for n in columns), "dim")
-        sheet = Sheet(area.part(0, 2, area.width, len(rows)), lane, rows, columns, depth)
-        sheet.draw(heat)
-        draw_marks(sheet, heat, cursor)
+        grid = GridView(area.part(0, 2, area.width, len(rows)), lane, rows, columns, depth)
+        grid.draw(heat)
+        draw_marks(grid, heat, cursor)

@@ -30,23 +30,13 @@ def moved(world: World, state: int, direction: str) -> int:
         place = order.index(state) if state in order else 0
         return order[min(max(place + down + across, 0), len(order) - 1)]
     (row, column), sheet = board.place(state), state % board.depth
-    rows, columns = shown_ranges(world)
+    rows, columns = board.shown()
     if board.axes and column + across not in columns and 0 <= sheet + across < board.depth:
         sheet, column, across = sheet + across, columns[0 if across > 0 else -1], 0
     row = min(max(row + down, rows[0]), rows[-1])
     return board.state(row, min(max(column + across, columns[0]), columns[-1]), sheet)
 
 
-def shown_ranges(world: World) -> tuple[range, range]:
-    board = world.board
-    assert board
-    if board.axes is None:
-        return range(board.height), range(board.width)
-    down, across = board.axes
-    return range(down.first, down.last + 1), range(across.first, across.last + 1)
-
-
-@lru_cache(maxsize=4)
 def chain(world: World) -> list[int]:
     """The states from left to right, if a small world can be drawn as one line of them.
 
@@ -54,6 +44,11 @@ def chain(world: World) -> list[int]:
     """
     if world.model is None or world.board or world.states > LONGEST_CHAIN:
         return []
+    return _chain(world)
+
+
+@lru_cache(maxsize=4)
+def _chain(world: World) -> list[int]:
     live = [state for state in range(world.states) if world.live[state]]
     linked = {
         s: [t for t in live if t != s and (t in onward(world, s) or s in onward(world, t))]

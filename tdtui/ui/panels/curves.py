@@ -6,7 +6,7 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, robust_range
 from tdtui.drawing.plots import draw_plot
 from tdtui.experiments.chart import Plot, Series
-from tdtui.session.snapshot import Snapshot
+from tdtui.session.playback.snapshot import Snapshot
 from tdtui.ui.panels.reward import pays_the_same, whole_history
 
 FEWEST = 3  # episodes that make a curve

@@ -8,10 +8,9 @@ import numpy as np
 
 from tdtui.arrays import Floats
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.look import HEAT, SHADES
 from tdtui.drawing.numbers import brief, count, fit, robust_range
-from tdtui.session.session import Session
-from tdtui.session.snapshot import Lane
+from tdtui.drawing.terminal_style import HEAT, SHADES
+from tdtui.session.view.lane import Lane
 
 HEAT_INKS = [f"heat{level}" for level in range(len(HEAT))]
 
@@ -20,7 +19,7 @@ class Layer(NamedTuple):
     title: str
     quantity: str
     numbers: Callable[[Lane], Floats]  # one for each of the lane's cells
-    applies: Callable[[Session], bool] = lambda _: True
+    applies: Callable[[Lane], bool] = lambda _: True
 
 
 def _exact(lane: Lane) -> Floats:
@@ -29,23 +28,29 @@ def _exact(lane: Lane) -> Floats:
     return np.full(len(lane.cells.states), np.nan)
 
 
-def _has_q(session: Session) -> bool:
-    return bool(session.sweeps or not session.run.agent.predicts)
+def _error(lane: Lane) -> Floats:
+    exact = _exact(lane)
+    return np.where(np.isinf(exact), 0, lane.cells.values - np.nan_to_num(exact, nan=np.nan))
 
 
-def _has_model(session: Session) -> bool:
-    return session.run.world.model is not None
+def _has_model(lane: Lane) -> bool:
+    return lane.world.model is not None
 
 
 LAYERS = {
     "policy": Layer("Policy", "value", lambda lane: lane.cells.values),
     "values": Layer("Heat map", "value", lambda lane: lane.cells.values),
-    "q": Layer("All actions", "value", lambda lane: lane.cells.values, _has_q),
+    "q": Layer(
+        "All actions", "value", lambda lane: lane.cells.values, lambda lane: not lane.predicts
+    ),
     "visits": Layer(
-        "Visits", "visits", lambda lane: lane.cells.visits.astype(float), lambda s: not s.sweeps
+        "Visits",
+        "visits",
+        lambda lane: lane.cells.visits.astype(float),
+        lambda lane: not lane.sweep,
     ),
     "exact": Layer("Exact", "exact", _exact, _has_model),
-    "error": Layer("Error", "|error|", lambda lane: lane.cells.values - _exact(lane), _has_model),
+    "error": Layer("Error", "|error|", _error, _has_model),
 }
 
 
@@ -53,8 +58,7 @@ class Heat:
     """One layer of one lane: each state's number, and its place on the scale."""
 
     def __init__(self, lane: Lane, name: str) -> None:
-        fits = name in LAYERS and not (name == "q" and lane.predicts)
-        self.name = name if fits and not (name == "visits" and lane.sweep) else "policy"
+        self.name = name if name in LAYERS and LAYERS[name].applies(lane) else "policy"
         self.layer = LAYERS[self.name]
         states, numbers = lane.cells.states, self.layer.numbers(lane)
         learned = self.name in ("policy", "values", "q") and not lane.sweep
@@ -62,7 +66,9 @@ class Heat:
         if self.name == "visits":
             self.cold = set(states[numbers == 0].tolist())
         warmth = abs(numbers) if self.name == "error" else numbers
-        counted = warmth[lane.world.live[states] & ~np.isin(states, list(self.cold))]
+        counted = warmth[
+            np.isfinite(warmth) & lane.world.live[states] & ~np.isin(states, list(self.cold))
+        ]
         self.low, self.high = robust_range(counted)
         self.clipped = bool((counted < self.low).any()), bool((counted > self.high).any())
         with np.errstate(all="ignore"):
@@ -95,7 +101,7 @@ class Heat:
         """Returns the x that follows it."""
         low = "≤" * self.clipped[0] + brief(self.low)
         x = canvas.line(0, y, (f"{self.layer.quantity} ", "dim"), (f"{low:>5} ", ""))
-        if canvas.look.colours:
+        if canvas.terminal.colours:
             for level in range(len(HEAT)):
                 x = canvas.write(x, y, " ", f"heat{level}")
         else:

@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.session.snapshot import Snapshot
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.ui.keys import Keys
 from tdtui.ui.panels.actions import draw_actions, rows_needed
 from tdtui.ui.panels.bars import draw_keys, draw_status, message
 from tdtui.ui.panels.board import Camera
@@ -28,7 +29,9 @@ class Chrome(NamedTuple):
     playing: bool
     notice: str
     advice: str
-    keys: list[tuple[str, str]]
+    footer: list[tuple[str, str]]
+    keys: Keys
+    unsaved: bool = False
 
 
 def draw_dashboard(
@@ -39,17 +42,19 @@ def draw_dashboard(
         canvas.paragraph(0, f"The terminal is too small: {width}×{height}, and tdtui needs 60×16.")
         return
     text, ink = message(snapshot, chrome.notice, chrome.advice, chrome.playing)
+    canvas.name_keys = chrome.keys.named_in
+    text = canvas.name_keys(text)
     rows = 2 if height >= 24 and width < 160 else 1
     if snapshot.scene or chrome.notice or chrome.advice:  # these are never cut off
         rows = min(6, max(rows, len(canvas.part(0, 0, width - 2, 1).wrapped(text))))
-    draw_status(canvas.part(0, 0, width, 1), snapshot, chrome.playing)
+    draw_status(canvas.part(0, 0, width, 1), snapshot, chrome.playing, chrome.unsaved)
     body = canvas.part(0, 1, width, height - 2 - rows)
     if len(snapshot.lanes) > 1:
         _draw_race(body, snapshot, cameras)
     else:
         _draw_single(body, snapshot, cameras[0])
     canvas.part(1, height - 1 - rows, width - 2, rows).paragraph(0, text, ink)
-    draw_keys(canvas.part(0, height - 1, width, 1), chrome.keys)
+    draw_keys(canvas.part(0, height - 1, width, 1), chrome.footer)
 
 
 def _side_width(canvas: Canvas) -> int:

@@ -2,50 +2,50 @@
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.glyphs import arrow
-from tdtui.session.snapshot import Lane
+from tdtui.session.view.lane import Lane
+from tdtui.ui.panels.grid_view import GridView
 from tdtui.ui.panels.layers import Heat
-from tdtui.ui.panels.sheet import Sheet
 from tdtui.worlds.world import GOAL, GUST, LULL, SLIPPED
 
 REACH = "░▒▓█"
 
 
-def draw_marks(sheet: Sheet, heat: Heat, cursor: int | None) -> None:
-    lane, last = sheet.lane, sheet.height - 1
-    two_lines = heat.name == "policy" and sheet.height > 1 and sheet.width > 3 and not sheet.roomy
-    middle = (sheet.height - 1 - two_lines) // 2
+def draw_marks(grid: GridView, heat: Heat, cursor: int | None) -> None:
+    lane, last = grid.lane, grid.height - 1
+    two_lines = heat.name == "policy" and grid.height > 1 and grid.width > 3 and not grid.roomy
+    middle = (grid.height - 1 - two_lines) // 2
 
     if heat.name in ("policy", "q") and lane.path and lane.path.ending != "tie":
         for state in lane.path.moves:
-            if cell := sheet.cell(state):
+            if cell := grid.cell(state):
                 cell.part(0, middle, cell.width, 1).tint("path")
     if heat.name in ("policy", "q") and lane.truth and lane.truth.answer and not lane.predicts:
-        _draw_truth(sheet, heat)
-    for state, (glyph, ink) in corner_marks(lane, with_reach=sheet.width > 2).items():
-        if cell := sheet.cell(state):
+        _draw_truth(grid, heat)
+    for state, (glyph, ink) in corner_marks(lane, with_reach=grid.width > 2).items():
+        if cell := grid.cell(state):
             cell.overlay(0, last, glyph, ink)
     for state in lane.falls:
-        if cell := sheet.cell(state):
+        if cell := grid.cell(state):
             _stamp(cell, "✗", "alarm")
     told = lane.explanation
-    if told and told.events & GOAL and (cell := sheet.cell(told.landing)):
+    if told and told.events & GOAL and (cell := grid.cell(told.landing)):
         _stamp(cell, "★", "agent")
-    if lane.state is not None and (cell := sheet.cell(lane.state)):
-        label = agent_label(lane)[: 1 if sheet.roomy and sheet.width < 14 else sheet.width]
-        if heat.name == "policy" and not sheet.roomy:
+    if lane.state is not None and (cell := grid.cell(lane.state)):
+        label = agent_label(lane)[: 1 if grid.roomy and grid.width < 14 else grid.width]
+        if heat.name == "policy" and not grid.roomy:
             cell.put(
                 0,
                 middle,
                 label.rjust((cell.width + len(label) + 1) // 2).ljust(cell.width),
                 "agent",
             )
-        elif sheet.roomy and heat.name in ("policy", "q"):
+        elif grid.roomy and heat.name in ("policy", "q"):
             cell.tint("agent")
             cell.put((cell.width - len(label)) // 2, middle, label, "agent")
         else:
             cell.tint("agent")
             cell.put(0, 0, "@", "agent")
-    if cursor is not None and (cell := sheet.cell(cursor)):
+    if cursor is not None and (cell := grid.cell(cursor)):
         cell.tint("cursor")
         cell.put(cell.width - 1, 0, "]", None)
         cell.put(0, 0, "[", None)
@@ -66,13 +66,13 @@ def corner_marks(lane: Lane, with_reach: bool = True) -> dict[int, tuple[str, st
         changed = lane.cells.states[lane.cells.visits > 0].tolist()
         return dict.fromkeys(changed, ("◆", "trail"))
     if told := lane.explanation:
-        for state, weight in told.reach.items():
+        for state, weight in told.touched.items():
             if with_reach and weight > 0.01:
                 marks[state] = REACH[min(int(weight * len(REACH)), len(REACH) - 1)], "trail"
-        if told.updated is not None and told.learned_from:
-            if not told.learned_from.terminated:
-                marks[told.learned_from.next_state] = "◇", "trail"
-            marks[told.updated] = "◆", "trail"
+        if told.update:
+            if not told.move.terminated:
+                marks[told.move.next_state] = "◇", "trail"
+            marks[told.update.state] = "◆", "trail"
     return marks
 
 
@@ -83,17 +83,17 @@ def differs(lane: Lane, state: int) -> bool:
     return bool(lane.world.live[state]) and not best[lane.cells.favoured(state)].all()
 
 
-def _draw_truth(sheet: Sheet, heat: Heat) -> None:
-    lane, right = sheet.lane, sheet.width - 1
+def _draw_truth(grid: GridView, heat: Heat) -> None:
+    lane, right = grid.lane, grid.width - 1
     best_path = lane.accuracy.best_path.moves if lane.accuracy and lane.accuracy.best_path else {}
-    for row in sheet.rows:
-        for column in sheet.columns:
-            state = sheet.board.state(row, column, sheet.depth)
-            cell = sheet.cell(state)
+    for row in grid.rows:
+        for column in grid.columns:
+            state = grid.board.state(row, column, grid.depth)
+            cell = grid.cell(state)
             if cell and state in best_path:
                 cell.underline(cell.height - 1)
             if cell and state not in heat.cold and differs(lane, state):
-                cell.put(right * (sheet.width > 2), 0, "≠", "alarm")
+                cell.put(right * (grid.width > 2), 0, "≠", "alarm")
 
 
 def _stamp(cell: Canvas, glyph: str, ink: str) -> None:

@@ -3,8 +3,9 @@
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief
 from tdtui.drawing.plots import MARKS
-from tdtui.session.snapshot import Lane, Snapshot
-from tdtui.settings import RANGES
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.session.view.lane import Lane
+from tdtui.settings import differences, varied
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.cursor import Lanes, chain
 from tdtui.ui.panels.layers import Heat
@@ -14,18 +15,15 @@ from tdtui.ui.panels.world import draw_picture
 
 def lane_labels(snapshot: Snapshot) -> list[str]:
     """Each learner's algorithm, and the settings in which it differs from the others."""
-    each = [lane.settings.as_dict() for lane in snapshot.lanes]
-    varied = [name for name in RANGES if len({settings[name] for settings in each}) > 1]
-    if "epsilon_decay" in varied:  # then ε differs too, and changes all the time
-        varied = [name for name in varied if name != "epsilon"]
-    titles = [lane.method.title for lane in snapshot.lanes]
-    return [
-        " ".join(
-            [title] * (len(set(titles)) > 1 or not varied)
-            + [f"{RANGES[name].label} {_short(settings[name])}" for name in varied]
-        )
-        for title, settings in zip(titles, each, strict=True)
-    ]
+    settings = [lane.settings for lane in snapshot.lanes]
+    names = [name for lane in snapshot.lanes for name in lane.adjustable]
+    if "epsilon_decay" in varied(settings):  # then ε differs too, and changes all the time
+        names = [name for name in names if name != "epsilon"]
+    settings = [each.changed({"epsilon": f"{each.epsilon:.3g}"}) for each in settings]
+    titles, phrases = [lane.title for lane in snapshot.lanes], differences(settings, names)
+    if len(set(titles)) == 1 and phrases[0]:
+        return [" ".join(own) for own in phrases]
+    return [" ".join([title, *own]) for title, own in zip(titles, phrases, strict=True)]
 
 
 def lanes_across(width: int, snapshot: Snapshot) -> int:
@@ -60,7 +58,3 @@ def _score(snapshot: Snapshot, lane: Lane) -> str:
     if pays_the_same(snapshot) and lane.path and lane.path.ending == "goal":
         return f"path of {len(lane.path.moves):,}"
     return f"avg {moving_average(lane.progress)}"
-
-
-def _short(value: float | str) -> str:
-    return value if isinstance(value, str) else brief(value)

@@ -5,7 +5,8 @@ import numpy as np
 from tdtui.arrays import Floats
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, count, fit, robust_range
-from tdtui.session.snapshot import Progress, Snapshot
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.session.view.lane import Progress
 from tdtui.ui.panels.sparks import draw_bars
 
 AVERAGED = 100  # episodes

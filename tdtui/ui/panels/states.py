@@ -6,7 +6,7 @@ from rich.text import Text
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, fit
-from tdtui.session.snapshot import Lane
+from tdtui.session.view.lane import Lane
 from tdtui.ui.panels.cursor import States, chain, onward
 from tdtui.ui.panels.layers import Heat
 from tdtui.ui.panels.marks import corner_marks, differs
@@ -45,7 +45,7 @@ def _draw_chain(
         name = world.state_name(state)
         box.centre(box.height // 2, name[:1] if width < 4 < len(name) + 1 else name)
         box.tint("agent" if ended else heat.ink(state).replace("dim", "heat0") if live else "goal")
-        if not box.look.colours or state == cursor:
+        if not box.terminal.colours or state == cursor:
             box.put(0, box.height // 2, "[" if state == cursor else "(", None)
             box.put(width - 1, box.height // 2, "]" if state == cursor else ")", None)
         if state == lane.state:

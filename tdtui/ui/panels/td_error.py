@@ -4,7 +4,7 @@ import numpy as np
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, fit, level, robust_range
-from tdtui.session.snapshot import Lane
+from tdtui.session.view.lane import Lane
 from tdtui.ui.panels.sparks import draw_bars, draw_signed
 
 NOISE = 1e-11  # what rounding leaves of a value that has settled

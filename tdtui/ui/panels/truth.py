@@ -4,8 +4,9 @@ import numpy as np
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief, count
-from tdtui.learning.paths import Path
-from tdtui.session.snapshot import Accuracy, Snapshot
+from tdtui.planning.paths import Path
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.session.view.lane import Accuracy
 from tdtui.ui.panels.curves import draw_errors
 from tdtui.ui.panels.sparks import draw_bars
 
@@ -46,7 +47,7 @@ def draw_truth(canvas: Canvas, snapshot: Snapshot) -> None:
     if truth.aim and inside.height > 5:
         y = inside.paragraph(
             y,
-            f"{lane.method.title} aims at ε-best, the most it can get while exploring at ε "
+            f"{lane.title} aims at ε-best, the most it can get while exploring at ε "
             f"{truth.aim_epsilon:g}: a safer, longer path is no mistake.",
             "dim",
         )

@@ -2,7 +2,8 @@
 
 from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.drawing.glyphs import TILE_GLYPHS
-from tdtui.session.snapshot import Lane, Snapshot
+from tdtui.session.playback.snapshot import Snapshot
+from tdtui.session.view.lane import Lane
 from tdtui.ui.panels.board import Camera, draw_board
 from tdtui.ui.panels.layers import Heat
 from tdtui.ui.panels.states import draw_states
@@ -18,7 +19,7 @@ def draw_world(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
         canvas.right(canvas.height - 1, f" seed {lane.settings.seed} ", "dim", margin=2)
     draw_picture(inside.part(0, 0, inside.width, inside.height - 1), snapshot, lane, heat, camera)
     unexplored = heat.name == "policy" and lane.world.board and not snapshot.step
-    heated = (canvas.look.colours or heat.name not in ("policy", "q")) and not unexplored
+    heated = (canvas.terminal.colours or heat.name not in ("policy", "q")) and not unexplored
     x = heat.legend(inside, inside.height - 1) if heated else -1
     for glyph, (meaning, ink) in (_cast(lane) if unexplored else _keys(lane, heat)).items():
         if x + len(glyph + meaning) + 2 <= inside.width:
@@ -62,7 +63,7 @@ def _keys(lane: Lane, heat: Heat) -> dict[str, Phrase]:
         keys = {"≠": ("not optimal", "alarm"), "_": ("best path", "")}
     if arrows and lane.path and lane.path.ending != "tie":
         keys["→"] = "greedy path", "path"
-    if lane.explanation and lane.explanation.reach:
+    if lane.explanation and lane.explanation.touched:
         keys["▓"] = "its reach", "trail"
     keys["◆"] = "changed" if lane.sweep else "updated", "trail"
     return keys if lane.sweep else keys | {"◇": ("learned from", "trail"), "•": ("trail", "trail")}

@@ -1,42 +1,41 @@
 """What the simulator's screen and the editor's have in common: the panels, and playing."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.session.session import Session
-from tdtui.ui.keys import shown
+from tdtui.ui.host import Host
 from tdtui.ui.painting import Painting
 from tdtui.ui.panels.board import Camera
 from tdtui.ui.panels.layout import Chrome, draw_dashboard
 from tdtui.ui.screens.key_screen import KeyScreen
 
-if TYPE_CHECKING:
-    from tdtui.ui.app import Simulator
-
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000)
 
 
 class Dashboard(KeyScreen):
-    def __init__(self, simulator: "Simulator") -> None:
-        super().__init__(simulator)
-        self.player = simulator.player
-        self.painting = Painting(self.draw, simulator)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.player = host.player
+        self.painting = Painting(self.draw, host)
         self.cameras = [Camera() for _ in range(4)]
 
     def compose(self) -> ComposeResult:
         yield self.painting
 
     def draw(self, canvas: Canvas) -> None:
-        running = self.player.busy and not self.simulator.snapshot.scene
+        notice = self.host.notice
+        if self.player.busy and not (notice or self.host.snapshot.scene):
+            notice = "Running… Press {key:play} to stop."
         chrome = Chrome(
             playing=self.player.playing or self.player.busy,
-            notice=self.simulator.notice or "Running… Press Space to stop." * running,
+            notice=notice,
             advice=self.advice(),
-            keys=self.footer(),
+            footer=self.footer(),
+            keys=self.host.keys,
+            unsaved=bool(self.player.autosave.failure),
         )
-        draw_dashboard(canvas, self.simulator.snapshot, chrome, self.cameras)
+        draw_dashboard(canvas, self.host.snapshot, chrome, self.cameras)
 
     def advice(self) -> str:
         """How to use the mode that the screen is in."""
@@ -46,7 +45,7 @@ class Dashboard(KeyScreen):
         raise NotImplementedError
 
     def key_for(self, action: str) -> str:
-        return shown(self.simulator.keys[action])
+        return self.host.keys.shown(action)
 
     def on_screen_resume(self) -> None:
         self.painting.repaint()

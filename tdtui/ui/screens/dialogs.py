@@ -1,7 +1,7 @@
 """The two kinds of dialog: a list to pick from, and a form to fill in."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,23 +12,21 @@ from textual.widgets import Input, Static
 from tdtui.drawing.canvas import Canvas
 from tdtui.errors import BadInput
 from tdtui.text import printable
+from tdtui.ui.host import Host
 from tdtui.ui.painting import Painting
 from tdtui.ui.screens.key_screen import Handler, KeyScreen
-
-if TYPE_CHECKING:
-    from tdtui.ui.app import Simulator
 
 
 class Dialog(KeyScreen):
     AUTO_FOCUS = ""
 
-    def __init__(self, simulator: "Simulator", heading: str, help: str) -> None:
-        super().__init__(simulator)
+    def __init__(self, host: Host, heading: str, help: str) -> None:
+        super().__init__(host)
         self.heading, self.help = heading, help
 
     def text(self, text: str) -> Content:
         """Never read as markup."""
-        return Content(self.simulator.look.spell(printable(text)))
+        return Content(self.host.terminal.spell(printable(self.host.keys.named_in(text))))
 
     def box(self) -> VerticalScroll:
         box = VerticalScroll(id="box", can_focus=False)
@@ -46,6 +44,7 @@ class Dialog(KeyScreen):
     def handlers(self) -> dict[str, Handler]:
         field = self.focused if isinstance(self.focused, Input) else self.query(Input).first()
         return {
+            **{key: self.action_redraw for key in self.host.keys.of_action["redraw"] if key[1:]},
             "escape": self.close,
             "enter": self.submit,
             "backspace": field.action_delete_left,
@@ -72,16 +71,17 @@ class Picker(Dialog):
 
     def __init__(
         self,
-        simulator: "Simulator",
+        host: Host,
         heading: str,
         choices: Sequence[Choice],
         other: Callable[[str], Choice] | None = None,
         prompt: str = "type to search",
+        remark: str = "",
     ) -> None:
-        super().__init__(simulator, heading, "↑ ↓ move · enter picks · esc closes")
-        self.choices, self.other = choices, other
+        super().__init__(host, heading, "↑ ↓ move · enter picks · esc closes")
+        self.choices, self.other, self.remark = choices, other, remark
         self.search = self.field(placeholder=prompt)
-        self.list = Painting(self.draw, simulator)
+        self.list = Painting(self.draw, host)
         self.showing: list[Choice] = []
         self.highlighted = 0
         self._searched: str | None = None
@@ -90,6 +90,8 @@ class Picker(Dialog):
         with self.box():
             yield self.search
             yield self.list
+            if self.remark:
+                yield Static(self.text(self.remark), id="remark")
 
     def on_mount(self) -> None:
         self.narrow()
@@ -120,7 +122,7 @@ class Picker(Dialog):
         for y, choice in enumerate(page):
             line, chosen = canvas.part(0, y, canvas.width, 1), first + y == self.highlighted
             line.tag(first + y)
-            line.put(0, 0, "▶" * chosen)
+            line.put(0, 0, "▶" if chosen else "")
             line.write(2, 0, choice.name)
             line.write(names + 4, 0, choice.detail, "dim")
             if chosen:
@@ -139,7 +141,7 @@ class Picker(Dialog):
         for index in self.list.canvas.things_at(*event.screen_offset - self.list.region.offset):
             assert isinstance(index, int)
             self.highlighted = index
-            self.simulator.call_later(self.submit)
+            self.app.call_later(self.submit)
 
     async def submit(self) -> None:
         self.narrow()
@@ -159,15 +161,14 @@ class Form(Dialog):
 
     def __init__(
         self,
-        simulator: "Simulator",
+        host: Host,
         heading: str,
         fields: dict[str, Field],
         check: Callable[[dict[str, str]], Handler],
         remark: str = "",
     ) -> None:
-        super().__init__(
-            simulator, heading, "↑ ↓ move · " * (len(fields) > 1) + "enter · esc cancels"
-        )
+        help = "enter · esc cancels"
+        super().__init__(host, heading, f"↑ ↓ move · {help}" if len(fields) > 1 else help)
         self.fields, self.check = fields, check
         self.inputs = {name: self.field(field.value) for name, field in fields.items()}
         self.remark = Static(self.text(remark), id="remark")
@@ -196,7 +197,14 @@ class Form(Dialog):
         await self.attempt(then)
 
 
-def confirm(simulator: "Simulator", question: str, then: Handler) -> Picker:
+def confirm(host: Host, question: str, then: Handler) -> Picker:
     """Enter alone is the safe answer."""
     answers = [Choice("no", "leave it as it is", lambda: None), Choice("yes", "replace it", then)]
-    return Picker(simulator, question, answers, prompt="")
+    return Picker(host, question, answers, prompt="")
+
+
+def ask(
+    host: Host, heading: str, field: Field, then: Callable[[str], Handler], remark: str = ""
+) -> Form:
+    """A form with one field. `then` gets its text, and gives what to do."""
+    return Form(host, heading, {"": field}, lambda typed: then(typed[""]), remark)

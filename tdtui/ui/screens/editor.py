@@ -4,15 +4,15 @@ import os
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import events
 
 from tdtui.errors import BadInput
-from tdtui.experiments.chart import spell_value
-from tdtui.session.draft import Draft
+from tdtui.session.history.draft import Draft
 from tdtui.session.session import Session
-from tdtui.settings import LARGEST, Range
+from tdtui.settings import LARGEST, Range, spell_value
+from tdtui.ui.host import Host
 from tdtui.ui.panels.cursor import States
 from tdtui.ui.screens.dashboard import Dashboard
 from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, confirm
@@ -21,29 +21,27 @@ from tdtui.ui.screens.key_screen import Handler
 from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import MAX_STATES
 
-if TYPE_CHECKING:
-    from tdtui.ui.app import Simulator
-
 BRUSHES = {".": "floor", "#": "wall", "C": "cliff", "H": "hole", "G": "goal", "S": "start"}
-SIDE = Range("side", "", 1, MAX_STATES, whole=True)
-REWARD = Range("reward", "", -LARGEST, LARGEST)
-WIND = Range("wind", "", -(10**6), 10**6, whole=True)
-SLIP = Range("slip", "", 0, 1)
+SIDE = Range(1, MAX_STATES, whole=True)
+REWARD = Range(-LARGEST, LARGEST)
+WIND = Range(-(10**6), 10**6, whole=True)
+SLIP = Range(0, 1)
 
 
 class EditorScreen(Dashboard):
-    def __init__(self, simulator: "Simulator") -> None:
-        super().__init__(simulator)
-        lane = simulator.snapshot.lane
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        lane = host.snapshot.lane
         self.draft = Draft(lane.world)
         assert lane.world.board
         self.row, self.column = lane.world.board.place(lane.focus)
         self.brushes = BRUSHES | {key: key for key in self.draft.file.tiles if key not in BRUSHES}
         self.brush = "#"
-        opened = self.player.session.timeline.first_worlds[0].path
+        timeline = self.player.session.source.timeline
+        opened = timeline and timeline.first_worlds[0].path
         usual = Path(re.sub(r"[^\w-]+", "-", lane.world.name))
         self.path = str((opened or usual).with_suffix(".toml"))
-        self.stroke: int | None = None  # how many versions there were when the mouse went down
+        self.stroke: int | None = None  # how much could be undone when the mouse went down
 
     def on_mount(self) -> None:
         self.point()
@@ -51,7 +49,9 @@ class EditorScreen(Dashboard):
     def handlers(self) -> dict[str, Handler]:
         handlers = super().handlers()
         for direction in ("left", "down", "up", "right"):
-            handlers |= dict.fromkeys(self.simulator.keys[direction], partial(self.move, direction))
+            handlers |= dict.fromkeys(
+                self.host.keys.of_action[direction], partial(self.move, direction)
+            )
         for digit, tile in zip("123456789", self.brushes, strict=False):
             handlers[digit] = partial(self.paint, tile)
             handlers.setdefault(tile, handlers[digit])
@@ -77,7 +77,7 @@ class EditorScreen(Dashboard):
         ]
 
     async def action_help(self) -> None:
-        await self.open(HelpScreen(self.simulator))
+        await self.open(HelpScreen(self.host))
 
     def move(self, direction: str) -> None:
         down, across = MOVES[direction]
@@ -92,7 +92,12 @@ class EditorScreen(Dashboard):
 
     def apply(self) -> None:
         draft = self.draft
-        self.player.do(lambda session: session.edit(draft.source))  # always the newest version
+
+        def edit(session: Session) -> None:
+            if (newest := draft.definition) != session.source.world.definition:
+                session.edit(newest)
+
+        self.player.do(edit)
         self.point()
 
     def paint(self, tile: str | None = None, same_stroke: bool = False) -> None:
@@ -105,7 +110,7 @@ class EditorScreen(Dashboard):
         self.apply()
 
     async def on_mouse_down(self, event: events.MouseDown) -> None:
-        self.stroke = len(self.draft.versions)
+        self.stroke = len(self.draft.undoable)
         await self.paint_at(event)
 
     async def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -118,7 +123,7 @@ class EditorScreen(Dashboard):
             if isinstance(thing, States):
                 self.row, self.column = divmod(thing.at(event.screen_x, event.screen_y), width)
                 self.point()
-                begun = self.stroke is not None and len(self.draft.versions) > self.stroke
+                begun = self.stroke is not None and len(self.draft.undoable) > self.stroke
                 await self.attempt(partial(self.paint, same_stroke=begun))
 
     async def action_settings(self) -> None:
@@ -145,7 +150,7 @@ class EditorScreen(Dashboard):
             self.draft.change(self.rules(typed, typed["wind"] != fields["wind"].value), rewards)
             return self.apply
 
-        await self.open(Form(self.simulator, "The world's rules", fields, change))
+        await self.open(Form(self.host, "The world's rules", fields, change))
 
     def rules(self, typed: dict[str, str], new_wind: bool) -> dict[str, Any]:
         rules = self.draft.resized(*(SIDE.read(name, typed[name]) for name in ("rows", "columns")))
@@ -164,19 +169,21 @@ class EditorScreen(Dashboard):
         def check(typed: dict[str, str]) -> Handler:
             if not typed["file"]:
                 raise BadInput("give the file a name")
-            self.path = typed["file"] + ".toml" * (not typed["file"].lower().endswith(".toml"))
+            self.path = typed["file"]
+            if not self.path.lower().endswith(".toml"):
+                self.path += ".toml"
             path = Path(os.path.expanduser(self.path))
             write = partial(self.write, path)
             if os.path.exists(path):
-                return lambda: self.open(confirm(self.simulator, f"Replace {path}?", write))
+                return lambda: self.open(confirm(self.host, f"Replace {path}?", write))
             return write
 
         fields = {"file": Field("file", self.path)}
-        await self.open(Form(self.simulator, "Write a world file", fields, check))
+        await self.open(Form(self.host, "Write a world file", fields, check))
 
     def write(self, path: Path) -> None:
         self.draft.save(path)
-        self.simulator.tell(f"Wrote {path}")
+        self.host.tell(f"Wrote {path}")
 
     async def action_dismiss_top(self) -> None:
         if not self.draft.unsaved:
@@ -187,7 +194,7 @@ class EditorScreen(Dashboard):
             Choice("write a file", "to use the world again", self.ask_where_to_save),
             Choice("discard them", "and go back to the world as it was", self.discard),
         ]
-        await self.open(Picker(self.simulator, "Your edits are not in a file", choices, prompt=""))
+        await self.open(Picker(self.host, "Your edits are not in a file", choices, prompt=""))
 
     def discard(self) -> None:
         self.draft.revert()

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import closing
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
@@ -12,21 +11,20 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.plots import draw_plot, height_for
 from tdtui.experiments.chart import Chart
 from tdtui.experiments.figures.figure import Figure
+from tdtui.text import plural
+from tdtui.ui.host import Host
 from tdtui.ui.painting import Painting
 from tdtui.ui.screens.key_screen import KeyScreen
-
-if TYPE_CHECKING:
-    from tdtui.ui.app import Simulator
 
 REDRAW = 0.25  # seconds
 ROOMY = 17  # rows that a plot needs
 
 
 class FigureScreen(KeyScreen):
-    def __init__(self, simulator: "Simulator", kind: type[Figure]) -> None:
-        super().__init__(simulator)
+    def __init__(self, host: Host, kind: type[Figure]) -> None:
+        super().__init__(host)
         self.kind = kind
-        self.painting = Painting(self.draw, simulator)
+        self.painting = Painting(self.draw, host)
         self.chart: Chart | None = None
         self.share, self.page = 0.0, 0
         self.cancelled = False
@@ -44,7 +42,7 @@ class FigureScreen(KeyScreen):
         working = asyncio.wrap_future(in_background(self.work))
         while not working.done():
             await asyncio.wait([working], timeout=REDRAW / 2)
-            if working.done() or self.simulator.keeping_up():
+            if working.done() or self.host.keeping_up():
                 self.painting.repaint()
         working.result()
 
@@ -69,16 +67,17 @@ class FigureScreen(KeyScreen):
         if chart:
             plots = chart.plots
             if sum(height_for(plot, ROOMY) - 3 for plot in plots) > area.height and plots[1:]:
-                paging = f"v plot {self.page % len(plots) + 1} of {len(plots)} · "
+                key, page = self.host.keys.shown("layer"), self.page % len(plots) + 1
+                paging = f"{key} plot {page} of {len(plots)} · "
                 plots = [plots[self.page % len(plots)]]
             fixed = [height_for(plot, 0) for plot in plots]
             each, y = (area.height - sum(fixed)) // max(1, fixed.count(0)), 0
             for plot, height in zip(plots, fixed, strict=True):
                 draw_plot(area.part(0, y, area.width, height or each), plot)
                 y += height or each
-            runs = f"{chart.settings['runs']:,} run" + "s" * (chart.settings["runs"] > 1)
+            runs = plural(chart.settings["runs"], "run")
             done = runs if self.share == 1 else f"{int(100 * self.share)}% of {runs}"
-            export = " · to export: tdtui figure" * (self.share == 1 and not paging)
+            export = " · to export: tdtui figure" if self.share == 1 and not paging else ""
             canvas.write(2, bottom, f" {done} · seed {chart.settings['seed']}{export} ", "dim")
         leaving = "closes" if self.share == 1 else "cancels"
         canvas.right(bottom, f" {paging}esc {leaving} ", "key", margin=2)

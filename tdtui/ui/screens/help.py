@@ -1,17 +1,15 @@
 """Every key, and what the marks on the grid mean."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from textual.app import ComposeResult
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.ui.keys import GROUPS, shown
+from tdtui.learning.catalog import METHODS
+from tdtui.ui.host import Host
+from tdtui.ui.keys import GROUPS
 from tdtui.ui.painting import Painting
-from tdtui.ui.screens.key_screen import KeyScreen
-
-if TYPE_CHECKING:
-    from tdtui.ui.app import Simulator
+from tdtui.ui.screens.key_screen import Handler, KeyScreen
 
 COLUMN = 38
 MARKS = [
@@ -28,22 +26,23 @@ Line = tuple[str, str]  # a key and its meaning, or no key and a heading
 
 
 class HelpScreen(KeyScreen):
-    def __init__(self, simulator: "Simulator") -> None:
-        super().__init__(simulator)
-        self.painting = Painting(self.draw, simulator)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.painting = Painting(self.draw, host)
         self.top = 0
 
     def compose(self) -> ComposeResult:
         yield self.painting
 
     def sections(self) -> list[list[Line]]:
-        keys = self.simulator.keys
+        keys = self.host.keys
         groups = {
-            heading: [(shown(keys[action.name], 2) or "none", action.meaning) for action in group]
+            heading: [(keys.shown(action.name, 2) or "none", action.meaning) for action in group]
             for heading, group in GROUPS.items()
         }
-        numbered = zip("1234567890", ALGORITHMS.values(), strict=False)
-        groups["Algorithms"] = [(digit, algorithm.title) for digit, algorithm in numbered]
+        groups["Algorithms"] = [
+            (key, METHODS[name].title) for name, key in keys.of_algorithm.items()
+        ]
         groups["On the grid"] = MARKS
         return [[("", heading), *lines, ("", "")] for heading, lines in groups.items()]
 
@@ -62,8 +61,13 @@ class HelpScreen(KeyScreen):
                 if key:
                     column.put(0, y, key, "key")
                 column.write(7 if key else 0, y, meaning, "" if key else "bold")
-        more = "↓ more · " * (self.top < hidden)
+        more = "↓ more · " if self.top < hidden else ""
         canvas.right(canvas.height - 1, f" {more}esc closes ", "key", margin=2)
+
+    def handlers(self) -> dict[str, Handler]:
+        page = self.size.height - 3
+        jumps = {"pagedown": page, "pageup": -page, "end": 10**6, "home": -(10**6)}
+        return {key: partial(self.scroll_by, by) for key, by in jumps.items()} | super().handlers()
 
     def scroll_by(self, lines: int) -> None:
         self.top += lines

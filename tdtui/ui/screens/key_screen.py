@@ -1,30 +1,27 @@
 """A screen that maps keys to its own methods."""
 
 from collections.abc import Callable
-from inspect import iscoroutine
-from typing import TYPE_CHECKING
+from inspect import isawaitable
 
 from textual import events
 from textual.screen import Screen
 
 from tdtui.errors import BadInput
-
-if TYPE_CHECKING:
-    from tdtui.ui.app import Simulator
+from tdtui.ui.host import Host
 
 Handler = Callable[[], object]
 
 
 class KeyScreen(Screen[None], inherit_bindings=False):
-    def __init__(self, simulator: "Simulator") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self.simulator = simulator
+        self.host = host
 
     def handlers(self) -> dict[str, Handler]:
         """By key. Each action in the registry that this screen has a method for gets its keys."""
         return {
             key: getattr(self, f"action_{name}")
-            for name, keys in self.simulator.keys.items()
+            for name, keys in self.host.keys.of_action.items()
             if hasattr(self, f"action_{name}")
             for key in keys
         }
@@ -41,17 +38,20 @@ class KeyScreen(Screen[None], inherit_bindings=False):
 
     async def attempt(self, handler: Handler) -> None:
         try:
-            if iscoroutine(result := handler()):
+            if isawaitable(result := handler()):
                 await result
         except BadInput as error:
-            self.simulator.tell(str(error))
+            self.host.tell(str(error))
 
     async def open(self, screen: Screen[None]) -> None:
-        await self.simulator.push_screen(screen)
+        await self.host.open(screen)
 
     def close(self) -> None:
         if self.is_active:
-            self.simulator.pop_screen()
+            self.host.close_screen()
 
     def action_quit(self) -> None:
-        self.simulator.exit()
+        self.host.leave()
+
+    def action_redraw(self) -> None:
+        self.host.redraw()

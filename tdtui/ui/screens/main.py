@@ -5,12 +5,11 @@ from typing import Any
 
 from textual import events
 
-from tdtui.learning.algorithms import ALGORITHMS
-from tdtui.session import guide
-from tdtui.session.session import Job, Session
-from tdtui.session.setup import started_over
+from tdtui.learning.catalog import METHODS
+from tdtui.session import lessons
+from tdtui.session.session import Session
+from tdtui.session.sources.source import Ability, Job
 from tdtui.settings import draw_seed
-from tdtui.ui.config import THEMES, save_theme
 from tdtui.ui.panels.cursor import Lanes, States, moved
 from tdtui.ui.panels.layers import LAYERS
 from tdtui.ui.screens.dashboard import Dashboard
@@ -39,7 +38,7 @@ class MainScreen(Dashboard):
             digit: partial(self.player.do, partial(_numbered, index))
             for index, digit in enumerate("1234567890")
         }
-        for name, keys in self.simulator.keys.items():
+        for name, keys in self.host.keys.of_action.items():
             handlers |= dict.fromkeys(keys, self.handler(name))
         return handlers
 
@@ -50,10 +49,10 @@ class MainScreen(Dashboard):
         from tdtui.ui.screens.menus import Menus  # its widgets would slow the launch
 
         await self.player.caught_up()
-        await self.open(getattr(Menus(self), name)())
+        await self.open(getattr(Menus(self.host, self.handler), name)())
 
     def footer(self) -> list[tuple[str, str]]:
-        view, key = self.simulator.snapshot.view, self.key_for
+        view, key = self.host.snapshot.view, self.key_for
         speed = "max" if view.speed is None else f"{view.speed:,g}/s"
         return [
             (key("play"), "Pause" if self.player.playing else "Play"),
@@ -77,7 +76,7 @@ class MainScreen(Dashboard):
         ]
 
     def advice(self) -> str:
-        if not self.simulator.snapshot.view.driving:
+        if not self.host.snapshot.view.driving:
             return ""
         return (
             "You are driving: the arrows, or the numbers in the list of actions, choose each "
@@ -99,25 +98,25 @@ class MainScreen(Dashboard):
     def start_over(self, changes: dict[str, Any]) -> None:
         def restart(session: Session) -> Session:
             if session.view.lesson and not changes:
-                return guide.begin_lesson(session.view.lesson)
-            return started_over(session, changes)
+                return lessons.begin_lesson(session.view.lesson)
+            return session.started_over(changes)
 
         self.player.do(restart)
 
     def action_next_algorithm(self) -> None:
         def switch(session: Session) -> None:
-            names = list(session.timeline.algorithms)
-            turn = names.index(session.run.settings.algo) + (session.sweeps is None)
-            session.switch(names[turn % len(names)])
+            session.switch(session.able_to(Ability.CHANGE).next_offer(session.view.lane))
 
         self.player.do(switch)
 
     def action_drive(self) -> None:
         self.player.pause_and(Session.toggle_driving)
 
-    def action_layer(self) -> None:
+    async def action_layer(self) -> None:
+        await self.player.caught_up()
+        names = [name for name, layer in LAYERS.items() if layer.applies(self.host.snapshot.lane)]
+
         def next_layer(session: Session) -> None:
-            names = [name for name, layer in LAYERS.items() if layer.applies(session)]
             now = names.index(session.view.layer) if session.view.layer in names else -1
             session.view.layer = names[(now + 1) % len(names)]
 
@@ -145,9 +144,9 @@ class MainScreen(Dashboard):
 
     def point(self, direction: str) -> None:
         def move(session: Session) -> None:
-            view, run = session.view, session.run
+            view = session.view
             if not view.driving:
-                view.cursor = moved(run.world, session.focus, direction)
+                view.cursor = moved(session.source.world, session.focus, direction)
             elif not self.player.busy:
                 session.drive(direction)
 
@@ -159,7 +158,7 @@ class MainScreen(Dashboard):
         def inspect(session: Session) -> None:
             for thing in things:
                 if isinstance(thing, Lanes):
-                    session.view.lane = min(thing.lane, len(session.timeline.runs) - 1)
+                    session.view.lane = min(thing.lane, session.source.lane_count - 1)
                 elif isinstance(thing, States):
                     state = thing.at(event.screen_x, event.screen_y)
                     session.view.cursor = None if state == session.view.cursor else state
@@ -168,7 +167,7 @@ class MainScreen(Dashboard):
 
     def action_next_lane(self) -> None:
         def turn(session: Session) -> None:
-            session.view.lane = (session.view.lane + 1) % len(session.timeline.runs)
+            session.view.lane = (session.view.lane + 1) % session.source.lane_count
 
         self.player.look(turn)
 
@@ -180,24 +179,20 @@ class MainScreen(Dashboard):
 
     async def action_proceed(self) -> None:
         def proceed(session: Session) -> Job | None:
-            return guide.next_scene(session) if session.view.lesson else None
+            return lessons.next_scene(session) if session.view.lesson else None
 
-        view = self.simulator.snapshot.view
+        view = self.host.snapshot.view
         if view.driving:
             await self.open_menu("moves")
         elif view.lesson:
             self.player.pause_and(proceed)
 
     def action_theme(self) -> None:
-        names, config = list(THEMES), self.simulator.config
-        config.theme = names[(names.index(config.theme) + 1) % len(names)]
-        self.simulator.theme = THEMES[config.theme]
-        self.simulator.tell(f"Theme: {config.theme}")
-        save_theme(config.theme)
+        self.host.next_theme()
 
 
 def _numbered(index: int, session: Session) -> None:
     if session.view.driving:
         session.drive(index)
     else:
-        session.switch(list(ALGORITHMS)[index])
+        session.switch(list(METHODS)[index])

@@ -1,7 +1,6 @@
 """Textual's POSIX driver, mended for terminals that are old, slow or gone."""
 
 import os
-import re
 import select
 import signal
 import sys
@@ -10,11 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from textual import events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-OLD_MOUSE_REPORT = re.compile(rb"\x1b\[M...", re.DOTALL)  # its three bytes would pass for keys
+from tdtui.ui.terminal.replies import Replies
 
 
 class Output:
@@ -57,24 +55,23 @@ class PatientDriver(LinuxDriver):
         super().disable_input()
 
     def run_input_thread(self) -> None:
-        parser = XTermParser()
+        parser, replies = XTermParser(), Replies()
         decode = getincrementaldecoder("utf-8")(errors="ignore").decode
         while not self.exit_event.is_set():
-            messages = list(parser.tick())
+            messages, data = list(parser.tick()), b""
             if select.select([self.fileno], [], [], 0.05)[0]:
-                data = b""
                 with suppress(OSError):
                     data = os.read(self.fileno, 4096)
                 if not data:
                     os.kill(os.getpid(), signal.SIGHUP)
                     return
-                if text := decode(OLD_MOUSE_REPORT.sub(b"", data)):
-                    messages += parser.feed(text)
+            data, count = replies.sift(data, self._link.expects_a_reply())
+            for _ in range(count):
+                self._link.replied()
+            if text := decode(data):
+                messages += parser.feed(text)
             for message in messages:
-                if isinstance(message, events.CursorPosition):
-                    self._link.replied()
-                else:
-                    self.process_message(message)
+                self.process_message(message)
 
     def _get_terminal_size(self) -> tuple[int, int]:
         """Of the terminal itself: $COLUMNS and $LINES do not follow a resize."""

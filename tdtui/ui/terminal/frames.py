@@ -10,7 +10,7 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 
-from tdtui.drawing.look import Look, plain
+from tdtui.drawing.terminal_style import TerminalStyle, plain
 
 Cell = tuple[str, str]  # a character, and the codes of its style; "" continues a wide character
 BLANK: Cell = (" ", "")
@@ -18,8 +18,8 @@ WORTH_A_JUMP = 5  # fewer unchanged cells than this are cheaper to send again
 
 
 class Frames:
-    def __init__(self, look: Look) -> None:
-        self.look = look
+    def __init__(self, terminal: TerminalStyle) -> None:
+        self.terminal = terminal
         self.resize(0, 0)
 
     def resize(self, width: int, height: int) -> None:
@@ -35,7 +35,7 @@ class Frames:
     def paint(self, x: int, y: int, segments: Iterable[Segment]) -> None:
         cells: list[Cell] = []
         for text, style, _ in segments:
-            cells += _cells(text, _codes(style, self.look.colours), self.look.ascii)
+            cells += _cells(text, _codes(style, self.terminal.colours), self.terminal.ascii)
         if y < len(self._wanted):
             cells = cells[: max(0, self.size[0] - x)]
             self._wanted[y][x : x + len(cells)] = cells

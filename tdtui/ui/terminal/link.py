@@ -34,6 +34,9 @@ class Link:
         if self._under_way:
             self._under_way.popleft()
 
+    def expects_a_reply(self) -> bool:
+        return bool(self._under_way) and self._oldest() < (LOST if self._replies else 1)
+
     def keeping_up(self) -> bool:
         return self._backlog() <= ROUTINE and len(self._under_way) < 8
 

@@ -18,19 +18,19 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tdtui.drawing.look import Look, detect_look
+from tdtui.drawing.terminal_style import TerminalStyle, detect_style
 from tdtui.ui.terminal.frames import Frames
 from tdtui.ui.terminal.link import Link
 
 
 class LinkedApp(App[None]):
-    def __init__(self, ascii: bool = False, look: Look | None = None) -> None:
+    def __init__(self, ascii: bool | None = None, terminal: TerminalStyle | None = None) -> None:
         super().__init__()
         with suppress(OSError):  # or the first frame would go by $COLUMNS and $LINES
             width, height = os.get_terminal_size(0)
             self.console.size = width or 80, height or 24
-        self.look = look or detect_look(self.console.color_system, ascii)
-        self.link = Link(Frames(self.look), self._send)
+        self.terminal = terminal or detect_style(self.console.color_system, ascii)
+        self.link = Link(Frames(self.terminal), self._send)
         self._retry: asyncio.TimerHandle | None = None
 
     def get_driver_class(self) -> type[Driver]:
@@ -71,6 +71,11 @@ class LinkedApp(App[None]):
         """Textual's own report prints every local variable, which here means whole tables."""
         self.panic(Text(traceback.format_exc()))
 
+    def redraw(self) -> None:
+        self.link.frames.forget()
+        if not self.is_headless:
+            self.flush_link()
+
     def flush_link(self) -> None:
         if self._retry:
             self._retry.cancel()
@@ -82,9 +87,11 @@ class LinkedApp(App[None]):
         self._driver.write(data)
 
     async def on_event(self, event: events.Event) -> None:
-        fresh_key = isinstance(event, events.Key) and not event.is_forwarded
+        if isinstance(event, events.CursorPosition):  # from Textual's own driver, as on Windows
+            self.link.replied()
+        typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         await super().on_event(event)
-        if fresh_key and (field := self.focused):
+        if typed and (field := self.focused):
             # A slow link delivers keys in clumps, and Enter must not overtake the text before it.
             taken = asyncio.get_running_loop().create_future()
             if field.call_later(taken.set_result, None):

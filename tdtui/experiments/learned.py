@@ -1,0 +1,29 @@
+"""A world's values and policy as data, ready to be printed, drawn or written as a table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tdtui.arrays import Bools, Floats, per_row
+from tdtui.worlds.world import World
+
+
+class Learned(NamedTuple):
+    world: World
+    algo: str
+    title: str
+    v: Floats
+    q: Floats | None  # flat
+    favoured: Bools  # flat: the actions to show
+
+    def actions(self, state: int) -> list[str]:
+        names, favoured = self.world.actions[state], self.favoured[self.world.row(state)]
+        return [name for name, shown in zip(names, favoured, strict=True) if shown]
+
+    def undecided(self, state: int) -> bool:
+        return len(self.actions(state)) == len(self.world.actions[state]) > 1
+
+
+def largest_in_each_state(world: World, table: Floats) -> Bools:
+    largest = per_row(np.maximum, table, world.first)
+    return np.asarray(table == largest[world.state_of_pair])

@@ -1,0 +1,47 @@
+"""n-step Sarsa, section 7.2. The visit made n steps ago moves toward n rewards, then an estimate:
+
+Q(S,A) ← Q(S,A) + α [G − Q(S,A)]        G = R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ Q(Sₙ,Aₙ)
+"""
+
+from tdtui.learning.kinds import Control
+from tdtui.learning.parts.returns import LastVisits
+from tdtui.learning.update import NO_UPDATE, Update
+
+
+class NStepSarsa(Control):
+    picks_ahead = True
+
+    visits: LastVisits
+
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        visits = self.visits
+        visits.add(s, a, r)
+        q_next = 0.0 if terminated else self.Q[s_next][self.choose_next(s_next)]
+        if terminated or truncated:  # the last few visits have no more rewards to wait for
+            return self.update_all(q_next)
+        update = NO_UPDATE
+        while len(visits) >= visits.n:  # once, unless n has just been lowered
+            visits.work_out_earliest_return(self.gamma, q_next)
+            update = self.update_earliest(q_next)
+        return update
+
+    def update_earliest(self, q_last: float) -> Update:
+        Q, rewards = self.Q, len(self.visits)
+        s, a, G = self.visits.pop()
+        alpha = self.step_size.for_update(Q, s, a)
+        old = Q[s][a]
+        Q[s][a] = old + alpha * (G - old)
+        return Q.record(s, a, old, q_last, G, alpha, self.next_action, rewards)
+
+    def update_all(self, q_last: float) -> Update:
+        self.visits.work_out_returns(self.gamma, q_last)
+        earliest = self.update_earliest(q_last)
+        while len(self.visits) > 0:
+            self.update_earliest(q_last)
+        return earliest
+
+    def cut_short(self, s: int) -> None:
+        if len(self.visits) > 0:
+            self.update_all(self.Q[s][self.choose_next(s)])

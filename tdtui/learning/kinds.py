@@ -1,0 +1,89 @@
+"""The book's two problems: control, which learns Q and a policy, and prediction, which learns V."""
+
+import numpy as np
+
+from tdtui.arrays import Floats, per_row
+from tdtui.compiler.fields import capture, restore
+from tdtui.learning.agent import Agent
+from tdtui.learning.parts.reasons import FIXED_POLICY
+from tdtui.learning.parts.tables import ActionValues
+from tdtui.settings import Settings
+from tdtui.worlds.world import World
+
+
+class Control(Agent):
+    """Acts on the Q that it is learning."""
+
+    def draw_action(self, s: int) -> tuple[int, int]:
+        return self.policy.choose(self.Q[s], self.random)
+
+    def fill_tables(self) -> None:
+        self.Q.fill(self.random)
+
+    def value(self, s: int) -> float:
+        return float(max(self.Q[s]))
+
+    def learned(self) -> Floats:
+        return self.Q.values
+
+
+class DoubleControl(Control):
+    """Learns two tables. It acts on Q, which the algorithm keeps at their mean."""
+
+    table_count = 2
+
+    Q1: ActionValues
+    Q2: ActionValues
+
+    def table(self, number: int) -> ActionValues:
+        return self.Q2 if number else self.Q1
+
+    def fill_tables(self) -> None:
+        self.Q1.fill(self.random)
+        self.Q2.fill(self.random)
+        if not self.Q.random_q0:
+            self.Q.fill(self.random)
+            return
+        for entry in range(len(self.Q.values)):
+            self.Q.values[entry] = (self.Q1.values[entry] + self.Q2.values[entry]) / 2
+
+    def hand_over(self) -> None:
+        for mean, one, other in zip(*(q.arrays() for q in (self.Q, self.Q1, self.Q2)), strict=True):
+            mean[:] = (one + other) / 2
+
+    def take_over(self, other: Agent) -> None:
+        super().take_over(other)
+        restore(self.Q1, capture(self.Q))
+        restore(self.Q2, capture(self.Q))
+
+
+class Prediction(Agent):
+    """Follows a fixed policy: the evenly random one, or that of the agent it took over from."""
+
+    def __init__(self, world: World, settings: Settings) -> None:
+        super().__init__(world, settings)
+        self.fixed_policy.make_even()
+
+    def draw_action(self, s: int) -> tuple[int, int]:
+        return self.fixed_policy.choose(s, self.random), FIXED_POLICY
+
+    def fill_tables(self) -> None:
+        self.Q.fill(self.random)  # for any control method that takes over
+        self.V.fill(self.random)
+
+    def value(self, s: int) -> float:
+        return self.V[s]
+
+    def learned(self) -> Floats:
+        return self.V.values
+
+    def take_over(self, other: Agent) -> None:
+        super().take_over(other)
+        if isinstance(other, Prediction):
+            return
+        pi = self.policy.chances(self.Q.values, self.world.first)
+        if not np.array_equal(pi, self.fixed_policy.chances):  # V was about another policy
+            self.fixed_policy.chances = pi
+            for array in self.V.arrays():
+                array[:] = 0
+            self.V.values = per_row(np.add, pi * self.Q.values, self.world.first)

@@ -1,0 +1,163 @@
+"""A learner's own `target` function, as one more algorithm."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tdtui.errors import BadInput
+from tdtui.generators import OwnGenerators
+from tdtui.learning.agent import Agent
+from tdtui.learning.catalog import Method
+from tdtui.learning.kinds import Control, DoubleControl, Prediction
+from tdtui.learning.update import Update
+from tdtui.settings import Settings
+from tdtui.text import printable
+from tdtui.user_code import blame, load_function, source_file, wanted_parameters
+from tdtui.worlds.world import NONE, World
+
+PARAMETERS = (
+    "reward",
+    "next_q",
+    "other_q",
+    "next_v",
+    "next_action",
+    "terminated",
+    "truncated",
+    "gamma",
+    "epsilon",
+)
+
+
+class Row(np.ndarray[Any, np.dtype[np.float64]]):
+    """A row for the learner's function, which may treat it as an array or as a list."""
+
+    @classmethod
+    def of(cls, values: Any) -> "Row":
+        return np.array(values, float).view(cls)
+
+    def __array_wrap__(self, array: Any, _context: Any = None, scalar: bool = False) -> Any:
+        return np.asarray(array)[()]
+
+    def index(self, value: float) -> int:
+        return list(self).index(value)
+
+    def count(self, value: float) -> int:
+        return list(self).count(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Method):
+    function: Callable[..., Any] = field(kw_only=True)
+    parameters: list[str] = field(kw_only=True)
+
+    @property
+    def is_own(self) -> bool:
+        return True
+
+    @property
+    def picks_ahead(self) -> bool:
+        return "next_action" in self.parameters
+
+    def agent(self, world: World, settings: Settings) -> Agent:
+        agent = self.algorithm(world, settings)
+        assert isinstance(agent, WithOwnTarget)
+        agent.rule = self
+        return agent
+
+    def call(self, offered: dict[str, Any]) -> float:
+        try:
+            result = self.function(**{name: offered[name] for name in self.parameters})
+        except (Exception, SystemExit) as error:
+            raise BadInput(blame(error, source_file(self.function))) from error
+        try:
+            if math.isfinite(result):
+                return float(result)
+        except (TypeError, OverflowError):
+            pass
+        raise BadInput(f"{self.title} returned {result!r:.60}, but a target is a finite number")
+
+
+class WithOwnTarget(Agent):
+    rule: Rule
+
+    def target(
+        self, r: float, s_next: int, terminated: bool, truncated: bool, table: int = 0
+    ) -> float:
+        wanted = self.rule.parameters
+        offered: dict[str, Any] = {
+            "reward": r,
+            "terminated": terminated,
+            "truncated": truncated,
+            "gamma": self.gamma,
+            "epsilon": self.policy.epsilon,
+        }
+        for name, number in (("next_q", table), ("other_q", 1 - table)):
+            if name in wanted:
+                row = self.table(number)[s_next]
+                offered[name] = Row.of(row if len(row) else [0.0])
+        if "next_v" in wanted:
+            offered["next_v"] = self.value(s_next) if self.world.live[s_next] else 0.0
+        if "next_action" in wanted:
+            offered["next_action"] = 0 if terminated else self.choose_next(s_next)
+        return self.rule.call(offered)
+
+
+class OwnControl(WithOwnTarget, Control):
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        coin = self.random.below(2) if self.table_count == 2 else 0
+        Q = self.table(coin)
+        target = self.target(r, s_next, terminated, truncated, coin)
+        old, alpha = Q[s][a], self.step_size.for_update(Q, s, a)
+        Q[s][a] = old + alpha * (target - old)
+        if self.table_count == 2:
+            self.Q[s][a] = (self.table(0)[s][a] + self.table(1)[s][a]) / 2
+        return Q.record(s, a, old, math.nan, target, alpha, NONE, table=coin)
+
+
+class OwnDoubleControl(OwnControl, DoubleControl):
+    pass
+
+
+class OwnPrediction(WithOwnTarget, Prediction):
+    def learn(
+        self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
+    ) -> Update:
+        target = self.target(r, s_next, terminated, truncated)
+        old, alpha = self.V[s], self.step_size.for_update(self.V, s)
+        self.V[s] = old + alpha * (target - old)
+        return self.V.record(s, old, math.nan, target, alpha)
+
+
+def load_rule(name: str) -> Rule:
+    """The algorithm in `mine.py` or `mine.py:function`. This runs the file."""
+    with OwnGenerators(seed=0):
+        return _rule(name, load_function(name, "target"))
+
+
+@cache
+def _rule(name: str, function: Callable[..., Any]) -> Rule:
+    return rule_of(name, function, wanted_parameters(function, PARAMETERS))
+
+
+def rule_of(name: str, function: Callable[..., Any], parameters: list[str]) -> Rule:
+    algorithm: type[Agent] = OwnControl
+    if "other_q" in parameters:
+        algorithm = OwnDoubleControl
+    elif "next_v" in parameters and "next_q" not in parameters:
+        algorithm = OwnPrediction
+    return Rule(
+        name,
+        algorithm,
+        title=printable(Path(name).name),
+        about="learns from your own target function",
+        target_formula="your function",
+        function=function,
+        parameters=parameters,
+    )

@@ -1,0 +1,3 @@
+"""Why an action was taken."""
+
+GREEDY, TIE, EXPLORING, FIXED_POLICY, DRIVEN = range(5)

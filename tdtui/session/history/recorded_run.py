@@ -1,0 +1,131 @@
+"""A run that remembers what the screen shows, and that the user can step into."""
+
+import math
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from tdtui.compiler.fields import State, capture, restore
+from tdtui.generators import OwnGenerators
+from tdtui.learning.catalog import Method
+from tdtui.learning.engine import runs_others_code
+from tdtui.learning.environment import NO_TRANSITION, Transition
+from tdtui.learning.loop import Run
+from tdtui.learning.parts.reasons import DRIVEN
+from tdtui.session.history.records import RECENT, Records
+from tdtui.session.history.stops import Stop
+from tdtui.settings import Settings
+from tdtui.worlds.world import NONE, World
+
+
+class RecordedRun(Run):
+    from_files = True
+
+    recorder: Records
+    held: Transition  # a driven move, whose update waits for the user's next action
+    broken: bool  # the episode cannot go on, and the next step begins another
+    stop: Stop
+
+    def __init__(
+        self, world: World, settings: Settings, method: Method, generators: OwnGenerators
+    ) -> None:
+        super().__init__(world, settings, method, Records(world))
+        self.held, self.broken, self.stop = NO_TRANSITION, False, Stop(world)
+        self.generators = generators
+
+    def advance(self, steps: int) -> None:
+        records, stop = self.recorder, self.stop
+        for steps_left in range(steps, 0, -1):
+            records.may_be_seen = stop.armed or steps_left == 1
+            self.step()
+            if stop.armed:
+                error = records.update.target - records.update.old
+                if stop.reached(self, records.move, records.reason, error):
+                    break
+
+    def own_generators(self) -> AbstractContextManager[None]:
+        """Around anything that may call other people's code."""
+        return self.generators if runs_others_code(self) else nullcontext()
+
+    # Driving
+
+    @property
+    def is_holding(self) -> bool:
+        return self.held.state != NONE
+
+    def drive(self, action: int) -> None:
+        """Take the user's action. It is also the A′ that a held move was waiting for."""
+        self.agent.next_action, self.agent.reason = action, DRIVEN
+        self.prepare()
+        self.agent.next_action = NONE
+        self.recorder.may_be_seen = False  # the last update stays on show until this one is made
+        self.held = t = self.take(action)
+        self.recorder.errors[(self.steps - 1) % RECENT] = math.nan
+        self.recorder.may_be_seen = True
+        if t.terminated or t.truncated or not self.method.picks_ahead:
+            self.prepare()
+
+    def prepare(self) -> None:
+        """Finish what the last step left open."""
+        self.recorder.may_be_seen = True
+        if self.is_holding:
+            t, self.held = self.held, NO_TRANSITION
+            for part in self.agent.parts:
+                part.make_room(1)
+            self.recorder.reason = DRIVEN
+            self.recorder.note_next_rows(self.agent, t.next_state)
+            update = self.agent.learn(*t[:6])
+            self.recorder.note_update(self, t, update)
+            if t.terminated or t.truncated:
+                self.end_episode(t)
+        if self.broken:
+            self.restart_episode()
+            self.broken = False
+
+    def restart_episode(self) -> None:
+        self.held = NO_TRANSITION
+        self.agent.cut_short(self.state)
+        self.agent.next_action = NONE
+        self.begin_episode()
+
+    # Looking
+
+    @property
+    def last_length(self) -> int:
+        return int(self.recorder.lengths.recent[(self.episodes - 1) % RECENT])
+
+    def coming_choice(self) -> tuple[int, int]:
+        """The action that the next step will take, and why. Looking changes nothing."""
+        agent = self.agent
+        if agent.next_action != NONE:
+            return agent.next_action, agent.reason
+        state = agent.random.state
+        choice = agent.draw_action(self.state)
+        agent.random.state = state
+        return choice
+
+    # Changing and copying
+
+    def retune(self, changes: dict[str, Any], method: Method) -> None:
+        self.settings = self.settings.changed(changes)
+        self.max_steps = self.settings.max_steps
+        if method is not self.method:
+            with self.own_generators():
+                self.prepare()
+            previous = self.agent
+            previous.cut_short(self.state)
+            previous.tune(self.settings)
+            self.method, self.agent = method, method.agent(self.world, self.settings)
+            self.agent.take_over(previous)
+        self.agent.tune(self.settings)
+        if "epsilon" in changes:
+            self.agent.policy.epsilon = self.settings.epsilon
+
+    def captured(self) -> State:
+        for part in self.agent.parts:
+            part.trim()
+        return capture(self)
+
+    def copy(self) -> "RecordedRun":
+        copy = RecordedRun(self.world, self.settings, self.method, self.generators)
+        restore(copy, self.captured())
+        return copy

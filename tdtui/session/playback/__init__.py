@@ -1,0 +1,1 @@
+"""Running a session beside the screen."""

@@ -1,0 +1,81 @@
+"""Other people's code, when a save needs it. Only the user may name code to run, never a file."""
+
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from tdtui.errors import BadInput
+from tdtui.learning.catalog import Method
+from tdtui.session.history.timeline import Timeline
+from tdtui.user_code import absolute
+from tdtui.worlds.catalog import FROM_GYMNASIUM, find_world
+from tdtui.worlds.world import Recipe, World
+
+
+class NeedsCode(BadInput):
+    """The file is sound, but the code that its run used has not been named."""
+
+
+@dataclass
+class NamedCode:
+    """What the user has named since the launch."""
+
+    rules: list[Method] = field(default_factory=list)
+    worlds: list[World] = field(default_factory=list)  # that only step
+    gymnasium_id: str = ""  # named beside --resume, and not yet made
+    env_args: Mapping[str, Any] = field(default_factory=dict)
+
+    def note(self, timeline: Timeline) -> None:
+        self.rules += [rule for rule in timeline.rules if rule not in self.rules]
+        world = timeline.first_worlds[0]
+        if world.model is None and world not in self.worlds:
+            self.worlds.append(world)
+
+    def rule_for(self, name: str) -> Method | None:
+        """It goes by the name that the save knows, wherever its file is now."""
+        same_file = [rule for rule in self.rules if absolute(rule.name) == absolute(name)]
+        same_name = [rule for rule in self.rules if Path(rule.name).name == Path(name).name]
+        return next((replace(rule, name=name) for rule in same_file + same_name), None)
+
+    def world_for(self, saved: World, arguments_unknown: bool) -> World | None:
+        """The environment for a saved world that only steps."""
+        for world in reversed(self.worlds):
+            if world.definition == saved.definition and (
+                arguments_unknown or world.recipe == saved.recipe
+            ):
+                return world
+        name, named = saved.definition.name, saved.definition.name == self.gymnasium_id
+        if saved.recipe and (named or name in FROM_GYMNASIUM):
+            recipe = saved.recipe
+            if any(recipe.arguments.get(key, self) != x for key, x in self.env_args.items()):
+                raise NeedsCode(f"this run brings its own {name}, so --env-arg cannot change it")
+        elif arguments_unknown and named:
+            recipe = Recipe(self.env_args, 0)
+        else:
+            return None
+        # A file must not be able to open a window.
+        arguments = {key: x for key, x in recipe.arguments.items() if key != "render_mode"}
+        try:
+            world = find_world(name, arguments, recipe.seed)
+        except BadInput as error:
+            raise NeedsCode(str(error)) from error
+        if world.definition != saved.definition:
+            advice = "; give the --env-arg that it had" if arguments_unknown else ""
+            raise NeedsCode(f"{name} is not the world that this run was saved in{advice}")
+        return replace(world, recipe=recipe)
+
+
+def resume_command(save: str, world: World, rules: Iterable[str], by_id: bool = True) -> str:
+    """What to type to open this very run."""
+    own = sorted(rules)
+    if world.model is None and not by_id:
+        rules = f", race={own!r}" if own else ""
+        return f"tdtui.watch(env, resume={save!r}{rules})"
+    words = ["tdtui", "--resume", save]
+    if world.model is None:
+        words.insert(1, world.definition.name)
+    if own:
+        words += ["--race" if own[1:] else "--algo", ",".join(own)]
+    return shlex.join(words)

@@ -1,0 +1,61 @@
+"""Going on with a saved run, from what the user typed beside it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tdtui.errors import BadInput
+from tdtui.learning.choosing import find_method
+from tdtui.session.saving import store
+from tdtui.session.saving.named_code import NamedCode
+from tdtui.session.saving.opening import open_run
+from tdtui.session.session import Session
+from tdtui.session.setup import planner_named
+from tdtui.session.sources.source import Job
+from tdtui.settings import SETTINGS, checked
+from tdtui.user_code import names_a_file
+from tdtui.worlds.catalog import find_world, is_gymnasium_id
+
+
+def resumed(
+    save: str,
+    world: Any,
+    env_args: Mapping[str, Any],
+    given: Mapping[str, Any],
+    race: Sequence[str],
+) -> Session:
+    """The settings that are `given` are changes, made at the step where the run left off."""
+    changes = checked(given)
+    for name in changes:
+        if SETTINGS[name].starts_over:
+            raise BadInput(f"a resumed run has already begun, so --{name} cannot apply")
+    algo = changes.pop("algo", "")
+    code = NamedCode([find_method(name) for name in [algo, *race] if names_a_file(name)])
+    if race and not code.rules:
+        raise BadInput("a resumed run keeps its learners, so --race cannot apply")
+    world_name = ""
+    if is_gymnasium_id(world):
+        world_name, code.gymnasium_id, code.env_args = world, world, env_args
+    elif world is not None:
+        code.worlds.append(find_world(world, env_args))
+        world_name = code.worlds[0].name
+
+    path = store.find_save(save, world_name)
+    session = open_run(path, code)
+    if world_name and world_name != session.source.world.name:
+        raise BadInput(f"the run in {path} is on {session.source.world.name}, not {world_name}")
+    assert session.source.timeline
+    used = {Path(name).name for name in session.source.timeline.used}
+    named_again = names_a_file(algo) and Path(algo).name in used
+    switch_to = "" if named_again or not algo else planner_named(algo) or find_method(algo).name
+    if switch_to or changes:
+        session.opening = _changing(session, session.opening, switch_to, changes)
+    return session
+
+
+def _changing(session: Session, opening: Job | None, algo: str, changes: dict[str, Any]) -> Job:
+    """Left until the session is being saved, since a change in the past begins a branch."""
+    yield from opening or ()
+    if algo:
+        session.switch(algo)
+    session.tune(changes)

@@ -1,0 +1,1 @@
+"""The things that the screen can watch."""

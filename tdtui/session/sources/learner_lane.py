@@ -1,0 +1,141 @@
+"""From a learner's run to what the screen shows of it."""
+
+import numpy as np
+
+from tdtui.learning.catalog import Method
+from tdtui.planning.paths import Path, follow, greedy_path
+from tdtui.session.history import samples
+from tdtui.session.history.log import Edit, Tune
+from tdtui.session.history.recorded_run import RecordedRun
+from tdtui.session.history.records import latest
+from tdtui.session.history.timeline import Timeline
+from tdtui.session.view.cells import Cells, Tables
+from tdtui.session.view.choices import View
+from tdtui.session.view.explanation import explain
+from tdtui.session.view.hints import hint_for
+from tdtui.session.view.lane import Accuracy, Lane, Progress
+from tdtui.session.view.truth import Oracle, Truth
+from tdtui.worlds.world import FELL, NONE
+
+TRAIL = 5
+
+
+def learner_lane(
+    timeline: Timeline, lane: int, view: View, extent: tuple[int, int], oracle: Oracle
+) -> Lane:
+    run, before = timeline.runs[lane], timeline.unchanged[lane]
+    agent, world, method, records = run.agent, run.world, run.method, run.recorder
+    can_go_on = bool(world.live[run.state]) and not run.broken
+    focus = int(run.state) if view.cursor is None else view.cursor
+    path = None
+    if world.model and not method.predicts:
+        start = run.state if world.board and world.board.depth > 1 and can_go_on else None
+        path = greedy_path(world, agent.Q.values, start)
+    truth = _truth(run, oracle) if view.needs_truth else None
+    undecided = view.driving or not can_go_on or run.is_holding
+    trail = latest(records.trail, run.steps)[::-1][: min(TRAIL, run.length or TRAIL)]
+    exploring = [] if method.predicts else ["epsilon"]
+    return Lane(
+        world=world,
+        title=method.title,
+        about=method.about,
+        settings=run.settings.changed({"epsilon": agent.policy.epsilon}),
+        headline=[*method.own_settings[:1], "alpha", "gamma", *exploring],
+        adjustable=adjustable(method),
+        focus=focus,
+        cells=Cells(world, _tables(run), focus, extent),
+        path=path,
+        errors=latest(records.errors, run.steps),
+        truth=truth,
+        accuracy=_accuracy(timeline, lane, truth, path),
+        predicts=method.predicts,
+        state=run.state,
+        choice=None if undecided else int(run.coming_choice()[0]),
+        episodes=run.episodes,
+        total_reward=run.total_reward,
+        trail=tuple(trail.tolist()),
+        falls=_falls(run),
+        explanation=explain(before) if before.world is world else None,
+        progress=_progress(timeline, lane),
+        hint=hint_for(run, path),
+        picture=_picture(run),
+    )
+
+
+def adjustable(method: Method) -> list[str]:
+    """Its settings, the most used first."""
+    return list(
+        dict.fromkeys(["alpha", "gamma", "epsilon", *method.own_settings, *method.settings])
+    )
+
+
+def _tables(run: RecordedRun) -> Tables:
+    agent, visits = run.agent, run.recorder.visits
+    if run.method.predicts:
+        return Tables(agent.Q.values, agent.fixed_policy.chances, visits, agent.V.values)
+    names = ["Q₁", "Q₂"] if agent.table_count > 1 else ["Q"]
+    named = {name: agent.table(number).values for number, name in enumerate(names)}
+    return Tables(agent.Q.values, agent.policy, visits, named=named)
+
+
+def _truth(run: RecordedRun, oracle: Oracle) -> Truth:
+    agent = run.agent
+    if run.method.predicts:
+        return oracle.truth(run.world, agent.gamma, agent.fixed_policy.chances)
+    aim_epsilon = agent.policy.epsilon if run.method.on_policy else 0.0
+    return oracle.truth(run.world, agent.gamma, aim_epsilon=aim_epsilon)
+
+
+def _progress(timeline: Timeline, lane: int) -> Progress:
+    run = timeline.runs[lane]
+    returns, lengths = run.recorder.returns, run.recorder.lengths
+    marks = [
+        (change.episodes, timeline.methods[change.changes["algo"]].title)
+        for change in timeline.log.through(run.steps)
+        if type(change) is Tune and change.lane == lane and "algo" in change.changes and change.step
+    ]
+    sums, counts = returns.buckets(run.episodes)
+    recent = latest(returns.recent, run.episodes)
+    return Progress(recent, sums, counts, lengths.buckets(run.episodes)[0], marks)
+
+
+def _accuracy(
+    timeline: Timeline, lane: int, truth: Truth | None, path: Path | None
+) -> Accuracy | None:
+    if truth is None or truth.answer is None:
+        return None
+    run = timeline.runs[lane]
+    states, since = samples.judged_states(run.world), -1
+    predicting = timeline.methods[timeline.first_settings[lane].algo].predicts
+    for change in timeline.log.through(run.steps):  # earlier values had another yardstick
+        if isinstance(change, Edit):
+            since = change.step
+        elif change.lane == lane and "algo" in change.changes:
+            predicts = timeline.methods[change.changes["algo"]].predicts
+            if predicts != predicting:
+                since, predicting = change.step, predicts
+    steps = sorted(step for step in timeline.samples if since < step < run.steps)
+    values = np.array([*(timeline.samples[step][lane] for step in steps), samples.sample(run)])
+    exact = truth.answer.v[states]
+    with np.errstate(all="ignore"):
+        rms = np.sqrt(((values - exact)[:, np.isfinite(exact)] ** 2).mean(axis=1))
+    best = path and follow(run.world, truth.answer.route.item, next(iter(path.moves), None))
+    sampled = len(states) < int(run.world.live.sum())
+    return Accuracy(np.array([*steps, run.steps], float), rms, sampled, best)
+
+
+def _falls(run: RecordedRun) -> tuple[int, ...]:
+    model = run.world.model
+    if model is None:
+        return ()
+    outcomes = latest(run.recorder.outcomes, run.steps)[-3 * TRAIL :].tolist()
+    return tuple(int(model.landing[o]) for o in outcomes if o != NONE and model.events[o] & FELL)
+
+
+def _picture(run: RecordedRun) -> str:
+    if run.world.env is None or run.world.board:
+        return ""
+    try:
+        return str(run.world.env.render())
+    except Exception:  # the table of states stands in
+        return ""

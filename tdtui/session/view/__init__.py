@@ -1,0 +1,1 @@
+"""What the screen is told about one learner or planner, copied out of the running session."""

@@ -1,0 +1,61 @@
+"""The dialogs about saved runs."""
+
+import os
+import time
+from functools import partial
+from pathlib import Path
+
+from tdtui.errors import BadInput
+from tdtui.session.saving import store
+from tdtui.session.saving.opening import open_run
+from tdtui.session.session import Session
+from tdtui.ui.host import Host
+from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, ask, confirm
+from tdtui.ui.screens.key_screen import Handler
+
+
+def save(host: Host) -> Form:
+    player = host.player
+
+    def write(path: Path, _session: Session) -> None:
+        player.autosave.save_as(path)
+        player.announce(f"Saved as {path.stem}, in {path}")
+
+    def check(typed: str) -> Handler:
+        path = store.path_for(typed)
+        then = partial(player.look, partial(write, path))
+        if os.path.exists(path):
+            return lambda: host.open(confirm(host, f"Replace the saved run {typed}?", then))
+        return then
+
+    remark = "Runs also save themselves. To save anywhere else, give a path, such as ./week3."
+    if player.autosave.failure:
+        remark = "The usual folder cannot be written. Give a path elsewhere, such as /tmp/run."
+    return ask(host, "Save the run", Field("name or path"), check, remark)
+
+
+def open_earlier(host: Host) -> Picker:
+    def choice(saved: store.Saved) -> Choice:
+        label = saved.label
+        name = saved.name or time.strftime("%d %b %H:%M", time.localtime(saved.time // 10**9))
+        detail = " · ".join(filter(None, [label.title, label.details])) if label else "damaged"
+        return Choice(name, detail, partial(host.player.pause_and, partial(resume, saved.path)))
+
+    def resume(path: Path, _old: Session) -> Session:
+        return open_run(path, host.player.code)
+
+    choices = [choice(saved) for saved in store.worth_listing_first()]
+    if not choices:
+        raise BadInput("there is no saved run yet")
+    return Picker(host, "Open an earlier run", choices)
+
+
+def not_saved(host: Host, trouble: str, go_on: Handler) -> Picker:
+    """Enter alone is the safe answer."""
+    choices = [
+        Choice("stay", "with the run as it is", lambda: None),
+        Choice("save it elsewhere", "then try again", lambda: host.open(save(host))),
+        Choice("go on anyway", "and lose what is not saved", go_on),
+    ]
+    remark = f"Saving failed: {trouble}."
+    return Picker(host, "That would lose work that is not saved", choices, prompt="", remark=remark)
