@@ -74,6 +74,7 @@ def run(args: argparse.Namespace) -> None:
     from tdtui.cli.policies import print_policy
 
     say(title, "bold")
+    say(f"saved as {path.stem}", "dim")
     for learned in tables:
         say()
         say(learned.title, "key")

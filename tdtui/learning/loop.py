@@ -63,14 +63,19 @@ class Run(Compilable):
         self.length = 0
         self.total_reward = 0.0
 
+    def advance(self, steps: int) -> None:
+        """This is the method that gets compiled. Training and the screen add ways to stop early."""
+        for _ in range(steps):
+            self.step()
+
     def step(self) -> None:
         """One pass through the book's "loop for each step of episode"."""
         s = self.state
-        a = self.agent.choose(s)
-        t = self.take(a)  # observe R and S′
+        a = self.agent.choose(s)  # Sarsa chose it on the last step, so for Sarsa this is A ← A′
+        t = self.take(a)  # a transition: it holds R and S′
         update = self.agent.learn(s, a, t.reward, t.next_state, t.terminated, t.truncated)
         self.recorder.note_update(self, t, update)
-        if t.terminated or t.truncated:
+        if t.terminated or t.truncated:  # S′ is terminal, or the episode has run out of steps
             self.end_episode(t)
 
     def take(self, action: int) -> Transition:
@@ -89,7 +94,3 @@ class Run(Compilable):
         self.episodes += 1
         if self.episodes < self.episodes_wanted:
             self.begin_episode()
-
-    def advance(self, steps: int) -> None:
-        """Take up to this many steps. This is the method that gets compiled."""
-        raise NotImplementedError

@@ -134,7 +134,10 @@ class ValueIteration(Planner):
 
     def formula(self, sweep: Sweep) -> list[str]:
         if sweep.corrected:
-            return ["Sweeps alone would not get there, so:", "V(s) ← what the greedy policy earns"]
+            return [
+                "No policy earns the values that sweeps were giving.",
+                "V(s) ← what the greedy policy really earns",
+            ]
         return ["For every state at once:", "V(s) ← max Σ p(s′,r|s,a)·[r + γ·V(s′)]"]
 
 

@@ -96,11 +96,11 @@ class Session:
 
 def _separate_tables(before: Method, after: Method, world: World) -> str:
     """The numbers on the screen have all changed, and it must not look like a loss."""
-    back = f"{{key:{before.name}}}"
+    back = f"Press {{key:{before.name}}} to go back to {before.title}"
     if after.predicts:
         return (
-            f"{after.title} learns V, a separate table, for the policy as it is now. "
-            f"Q is kept: {back} brings it back."
+            f"{after.title} learns a separate table, V, for the policy as it is now. "
+            f"{back}, whose values are kept."
         )
-    condition = ", until the policy changes" if world.most_actions > 1 else ""
-    return f"{after.title} learns Q, a separate table. V is kept: {back} brings it back{condition}."
+    condition = " until the policy changes" if world.most_actions > 1 else ""
+    return f"{after.title} learns a separate table, Q. {back}, whose values are kept{condition}."

@@ -74,11 +74,11 @@ class Simulator(LinkedApp):
         self.notice = message[:1].upper() + message[1:] if begins_with_a_word else message
         self.repaint()
 
-    def ask(self, trouble: str, go_on: Callable[[], None]) -> None:
+    def ask(self, go_on: Callable[[], None]) -> None:
         from tdtui.ui.screens.save_menus import not_saved
 
         if isinstance(self.screen, Dashboard):
-            self.push_screen(not_saved(self, trouble, go_on))
+            self.push_screen(not_saved(self, go_on))
 
     def keeping_up(self) -> bool:
         return self.link.keeping_up() and monotonic() > self._rested

@@ -84,7 +84,8 @@ def launch(
 
 def _offer_another_place(autosave: Autosave, say: Callable[[str], None]) -> None:
     with suppress(EOFError, KeyboardInterrupt):
-        while (typed := input("Type a path to save it there, or `discard`: ").strip()) != "discard":
+        prompt = "Type a path for it, such as ./week3, or the word discard: "
+        while (typed := input(prompt).strip()) != "discard":
             try:
                 path = store.path_for(typed if os.sep in typed or not typed else f"./{typed}")
                 if os.path.exists(path):

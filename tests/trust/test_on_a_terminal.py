@@ -67,7 +67,7 @@ def test_a_run_that_cannot_be_saved_says_so_asks_and_can_go_elsewhere():
         press(terminal, "S./kept\r", "Saved as kept")
         assert "NOT SAVED" not in terminal.text
         press(terminal, "nr", "would lose work")
-        press(terminal, "anyway\r", "step 0 ")
+        press(terminal, "discard\r", "step 0 ")
         press(terminal, "nq", lambda: b"Type a path" in terminal.output)
         terminal.send("last\r")
         assert terminal.status() == 0
@@ -149,7 +149,7 @@ def test_a_switch_to_the_other_table_says_how_to_get_back():
     with simulator("random-walk", "--seed", "1") as terminal:
         press(terminal, "e" * 8, "episode 9")
         values = re.findall(r"0\.\d\d", terminal.text.split("╰")[0])
-        press(terminal, "1", "V is kept: 5 brings it back")
+        press(terminal, "1", "Press 5 to go back")
         press(terminal, "5", "· TD(0)")
         assert re.findall(r"0\.\d\d", terminal.text.split("╰")[0]) == values
 

@@ -16,7 +16,7 @@ class DoubleQ(DoubleControl):
         self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
     ) -> Update:
         Q1, Q2, gamma = self.Q1, self.Q2, self.gamma
-        coin = self.random.below(2)
+        coin = self.random.below(2)  # 0 or 1
         picker = Q2 if coin else Q1  # it is also the one that is updated
         judge = Q1 if coin else Q2
         alpha = self.step_size.for_update(picker, s, a)
@@ -24,11 +24,12 @@ class DoubleQ(DoubleControl):
         if terminated:
             best, q_next = NONE, 0.0
         else:
-            best = argmax(picker[s_next], self.random)
+            best = argmax(picker[s_next], self.random)  # ties are broken at random
             q_next = judge[s_next][best]
         target = r + gamma * q_next
         old = picker[s][a]
         picker[s][a] = old + alpha * (target - old)
 
-        self.Q[s][a] = (Q1[s][a] + Q2[s][a]) / 2  # the agent acts on both tables together
+        # The book acts on Q₁ + Q₂. Their mean ranks the actions in the same way.
+        self.Q[s][a] = (Q1[s][a] + Q2[s][a]) / 2
         return picker.record(s, a, old, q_next, target, alpha, best, table=coin)

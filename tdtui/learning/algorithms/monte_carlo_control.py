@@ -23,12 +23,12 @@ class MonteCarloControl(Control):
         return NO_UPDATE
 
     def update_earliest(self, q_last: float) -> Update:
-        Q, rewards = self.Q, len(self.visits)
-        s, a, G = self.visits.pop()
+        Q, reward_count = self.Q, len(self.visits)
+        s, a, G = self.visits.pop()  # with the return that was worked out for it
         alpha = self.step_size.for_update(Q, s, a)
         old = Q[s][a]
         Q[s][a] = old + alpha * (G - old)
-        return Q.record(s, a, old, q_last, G, alpha, self.next_action, rewards)
+        return Q.record(s, a, old, q_last, G, alpha, self.next_action, reward_count)
 
     def update_all(self, q_last: float) -> Update:
         self.visits.work_out_returns(self.gamma, q_last)
@@ -38,5 +38,6 @@ class MonteCarloControl(Control):
         return earliest
 
     def cut_short(self, s: int) -> None:
+        """For when the user switches algorithm in mid-episode."""
         if len(self.visits) > 0:
             self.update_all(self.Q[s][self.choose_next(s)])

@@ -9,7 +9,7 @@ from tdtui.learning.update import NO_UPDATE, Update
 
 
 class NStepSarsa(Control):
-    picks_ahead = True
+    picks_ahead = True  # when you drive, its update has to wait for your next move
 
     visits: LastVisits
 
@@ -18,7 +18,10 @@ class NStepSarsa(Control):
     ) -> Update:
         visits = self.visits
         visits.add(s, a, r)
-        q_next = 0.0 if terminated else self.Q[s_next][self.choose_next(s_next)]
+        q_next = 0.0
+        if not terminated:
+            a_next = self.choose_next(s_next)  # A′ is kept, and the next step takes it
+            q_next = self.Q[s_next][a_next]
         if terminated or truncated:  # the last few visits have no more rewards to wait for
             return self.update_all(q_next)
         update = NO_UPDATE
@@ -28,12 +31,12 @@ class NStepSarsa(Control):
         return update
 
     def update_earliest(self, q_last: float) -> Update:
-        Q, rewards = self.Q, len(self.visits)
-        s, a, G = self.visits.pop()
+        Q, reward_count = self.Q, len(self.visits)
+        s, a, G = self.visits.pop()  # with the return that was worked out for it
         alpha = self.step_size.for_update(Q, s, a)
         old = Q[s][a]
         Q[s][a] = old + alpha * (G - old)
-        return Q.record(s, a, old, q_last, G, alpha, self.next_action, rewards)
+        return Q.record(s, a, old, q_last, G, alpha, self.next_action, reward_count)
 
     def update_all(self, q_last: float) -> Update:
         self.visits.work_out_returns(self.gamma, q_last)
@@ -43,5 +46,6 @@ class NStepSarsa(Control):
         return earliest
 
     def cut_short(self, s: int) -> None:
+        """For when the user switches algorithm in mid-episode."""
         if len(self.visits) > 0:
             self.update_all(self.Q[s][self.choose_next(s)])

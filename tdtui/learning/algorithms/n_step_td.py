@@ -26,12 +26,12 @@ class NStepTD(Prediction):
         return update
 
     def update_earliest(self, v_last: float) -> Update:
-        V, rewards = self.V, len(self.visits)
-        s, _, G = self.visits.pop()
+        V, reward_count = self.V, len(self.visits)
+        s, _, G = self.visits.pop()  # with the return that was worked out for it
         alpha = self.step_size.for_update(V, s)
         old = V[s]
         V[s] = old + alpha * (G - old)
-        return V.record(s, old, v_last, G, alpha, rewards)
+        return V.record(s, old, v_last, G, alpha, reward_count)
 
     def update_all(self, v_last: float) -> Update:
         self.visits.work_out_returns(self.gamma, v_last)
@@ -41,5 +41,6 @@ class NStepTD(Prediction):
         return earliest
 
     def cut_short(self, s: int) -> None:
+        """For when the user switches algorithm in mid-episode."""
         if len(self.visits) > 0:
             self.update_all(self.V[s])

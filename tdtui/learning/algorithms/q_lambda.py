@@ -3,6 +3,8 @@
     δ = R + γ maxₐ Q(S′,a) − Q(S,A)        z(S,A) ← z(S,A) + 1        Q ← Q + α δ z
 
 Then z ← γλ z if the next action is greedy, and z ← 0 if it is not.
+
+A trace says how recently and often something was visited. A replacing trace stops at 1.
 """
 
 from tdtui.learning.kinds import Control
@@ -11,7 +13,7 @@ from tdtui.learning.update import Update
 
 
 class QLambda(Control):
-    picks_ahead = True
+    picks_ahead = True  # when you drive, its update has to wait for your next move
 
     traces: Traces
 

@@ -1,6 +1,8 @@
 """Sarsa(λ), section 12.7. Sarsa's error δ moves every pair that has a trace z:
 
 δ = R + γ Q(S′,A′) − Q(S,A)        z(S,A) ← z(S,A) + 1        Q ← Q + α δ z        z ← γλ z
+
+A trace says how recently and often something was visited. A replacing trace stops at 1.
 """
 
 from tdtui.learning.kinds import Control
@@ -10,7 +12,7 @@ from tdtui.worlds.world import NONE
 
 
 class SarsaLambda(Control):
-    picks_ahead = True
+    picks_ahead = True  # when you drive, its update has to wait for your next move
 
     traces: Traces
 

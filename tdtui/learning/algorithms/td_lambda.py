@@ -1,6 +1,8 @@
 """TD(λ), section 12.2. TD(0)'s error δ moves every state that has a trace z:
 
 δ = R + γ V(S′) − V(S)        z(S) ← z(S) + 1        V ← V + α δ z        z ← γλ z
+
+A trace says how recently and often something was visited. A replacing trace stops at 1.
 """
 
 from tdtui.learning.kinds import Prediction

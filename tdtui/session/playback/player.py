@@ -34,7 +34,7 @@ class Audience(Protocol):
     def show(self, snapshot: Snapshot) -> None: ...
     def tell(self, message: str) -> None: ...
     def keeping_up(self) -> bool: ...
-    def ask(self, trouble: str, go_on: Callable[[], None]) -> None: ...
+    def ask(self, go_on: Callable[[], None]) -> None: ...
     def extent(self) -> tuple[int, int]: ...
 
 
@@ -66,7 +66,7 @@ class Player:
         self._urgent = True  # and someone is waiting for it
         self._shown = self._paced = monotonic()
         self._owed = 0.0  # steps that the speed calls for and that have not been taken
-        self._refused: deque[tuple[str, Command]] = deque(maxlen=1)  # as it would lose work
+        self._refused: deque[Command] = deque(maxlen=1)  # as it would lose work
         self._adopt(session)
 
     # From the screen
@@ -161,8 +161,7 @@ class Player:
             while self._messages:
                 audience.tell(self._messages.popleft())
             if self._refused:
-                trouble, command = self._refused.pop()
-                audience.ask(trouble, partial(self._request_anyway, command))
+                audience.ask(partial(self._request_anyway, self._refused.pop()))
             if self._frames:
                 snapshot, answered = self._frames.pop()
                 audience.show(snapshot)
@@ -214,7 +213,8 @@ class Player:
             try:
                 self._begin(request.command(self.session))
             except NotSaved as error:
-                self._refused.append((str(error), request.command))
+                self._messages.append(f"Saving failed: {error}.")
+                self._refused.append(request.command)
         elif self._job:
             self._stale = True
             if self.busy:

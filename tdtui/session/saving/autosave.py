@@ -104,11 +104,13 @@ class Autosave:
         self._finish_writing()
         if self.saved_in not in (None, self._path) and self._saved == self._fingerprint():
             return  # the user has just saved it elsewhere, future and all
+        packed = pack_history(future, self.session.view)
+        packed.label.title += f" · left at {self.session.step:,}"
         with self._unless_it_may_be_lost():
-            self._write(store.new_automatic_path(), pack_history(future, self.session.view))
+            self._write(store.new_automatic_path(), packed)
             self.tell(
-                f"This starts a new branch. The old one, up to step {future.step:,}, is kept as a "
-                "run of its own: {key:open} opens it."
+                f"From here the run goes another way. The old way, up to step {future.step:,}, is "
+                "saved as a run of its own: press {key:open} to open it."
             )
         self._due = 0.0  # so that the latest save is soon the run that goes on
 
@@ -135,7 +137,7 @@ class Autosave:
         except BadInput as error:
             self.failure = str(error)
             if not failed_before:
-                self.tell(f"The run is not being saved: {error}. {{key:save}} saves it elsewhere.")
+                self.tell(f"Saving failed: {error}. Press {{key:save}} to save elsewhere.")
             raise NotSaved(self.failure) from None
         self.failure = ""
         if failed_before:

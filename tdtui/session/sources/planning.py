@@ -53,7 +53,7 @@ class Planning(Source):
 
     @property
     def remark(self) -> str:
-        return "Planning from the model. The learner waits as it was: {key:next_algorithm} returns."
+        return "Planning from the model. Press {key:next_algorithm} to go back to the learner."
 
     def state(self, lane: int) -> int:
         return int(self.planner.bellman.dynamics.model.starts[0])

@@ -167,7 +167,7 @@ class Form(Dialog):
         check: Callable[[dict[str, str]], Handler],
         remark: str = "",
     ) -> None:
-        help = "enter · esc cancels"
+        help = "enter accepts · esc cancels"
         super().__init__(host, heading, f"↑ ↓ move · {help}" if len(fields) > 1 else help)
         self.fields, self.check = fields, check
         self.inputs = {name: self.field(field.value) for name, field in fields.items()}

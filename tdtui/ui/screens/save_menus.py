@@ -30,14 +30,20 @@ def save(host: Host) -> Form:
 
     remark = "Runs also save themselves. To save anywhere else, give a path, such as ./week3."
     if player.autosave.failure:
-        remark = "The usual folder cannot be written. Give a path elsewhere, such as /tmp/run."
-    return ask(host, "Save the run", Field("name or path"), check, remark)
+        remark = "The usual folder cannot be written. Give a file's path, such as ./week3."
+    return ask(
+        host,
+        "Save the run",
+        Field("path" if player.autosave.failure else "name or path"),
+        check,
+        remark,
+    )
 
 
 def open_earlier(host: Host) -> Picker:
     def choice(saved: store.Saved) -> Choice:
         label = saved.label
-        name = saved.name or time.strftime("%d %b %H:%M", time.localtime(saved.time // 10**9))
+        name = saved.name or time.strftime("%d %b %H:%M:%S", time.localtime(saved.time // 10**9))
         detail = " · ".join(filter(None, [label.title, label.details])) if label else "damaged"
         return Choice(name, detail, partial(host.player.pause_and, partial(resume, saved.path)))
 
@@ -47,15 +53,16 @@ def open_earlier(host: Host) -> Picker:
     choices = [choice(saved) for saved in store.worth_listing_first()]
     if not choices:
         raise BadInput("there is no saved run yet")
-    return Picker(host, "Open an earlier run", choices)
+    return Picker(host, "Open an earlier run (they save themselves)", choices)
 
 
-def not_saved(host: Host, trouble: str, go_on: Handler) -> Picker:
+def not_saved(host: Host, go_on: Handler) -> Picker:
     """Enter alone is the safe answer."""
     choices = [
-        Choice("stay", "with the run as it is", lambda: None),
-        Choice("save it elsewhere", "then try again", lambda: host.open(save(host))),
-        Choice("go on anyway", "and lose what is not saved", go_on),
+        Choice("cancel", "stay in this run as it is", lambda: None),
+        Choice(
+            "save elsewhere…", "give a path on a disk that has room", lambda: host.open(save(host))
+        ),
+        Choice("discard", "do what you asked, and lose what is not saved", go_on),
     ]
-    remark = f"Saving failed: {trouble}."
-    return Picker(host, "That would lose work that is not saved", choices, prompt="", remark=remark)
+    return Picker(host, "This would lose work that could not be saved", choices, prompt="")
