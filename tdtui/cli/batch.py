@@ -10,8 +10,8 @@ from tdtui.cli.arguments import Parser
 from tdtui.cli.output import print_json, print_table, say
 from tdtui.cli.progress import working
 from tdtui.errors import BadInput
-from tdtui.experiments.episodes import BOOK_EXAMPLE, read_episodes
 from tdtui.planning.batch import Experience, batch_mc, batch_td
+from tdtui.planning.episodes import BOOK_EXAMPLE, read_episodes
 from tdtui.settings import read
 from tdtui.text import read_text
 from tdtui.worlds.world import NONE

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdtui.errors import BadInput
-from tdtui.experiments.episodes import BOOK_EXAMPLE, read_episodes
 from tdtui.planning.batch import Experience, batch_mc, batch_td
+from tdtui.planning.episodes import BOOK_EXAMPLE, read_episodes
 
 
 def values(text, gamma=1.0):
