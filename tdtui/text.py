@@ -6,6 +6,7 @@ from pathlib import Path
 from tdtui.errors import BadInput
 
 MAX_BYTES = 16 * 2**20
+TIE = "\xa0"  # a space at which a line does not break
 
 
 def read_text(path: Path) -> str:

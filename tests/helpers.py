@@ -9,8 +9,8 @@ from tdtui.learning.choosing import find_method
 from tdtui.session.playback.snapshot import take_snapshot
 from tdtui.settings import Settings
 from tdtui.ui.keys import Keys
-from tdtui.ui.panels.board import Camera
-from tdtui.ui.panels.layout import Chrome, draw_dashboard
+from tdtui.ui.panels.dashboard import Chrome, draw_dashboard
+from tdtui.ui.panels.world.board import Camera
 from tdtui.worlds.reader import read_world
 from tdtui.worlds.world import Definition
 

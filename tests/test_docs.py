@@ -15,6 +15,7 @@ from tdtui.ui.keys import ACTIONS
 from tdtui.worlds.catalog import BUILT_IN
 
 ROOT = Path(__file__).parents[1]
+WITH_KEYS = [action for action in ACTIONS.values() if action.keys]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -52,7 +53,7 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, capsys, monkeypatch
         ("ssh", ACTIONS),
         (
             "simulator",
-            [action.keys.split(",")[-(len(action.keys) > 3)] for action in ACTIONS.values()],
+            [action.keys.split(",")[-(len(action.keys) > 3)] for action in WITH_KEYS],
         ),
     ],
 )

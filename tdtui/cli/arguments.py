@@ -76,7 +76,7 @@ class Parser(argparse.ArgumentParser):
             action="extend",
             default=[],
             metavar="A,B",
-            help="besides return and length: rms_error, or left on max-bias",
+            help="what to chart: return, length, rms_error, or left on max-bias",
         )
         self.add_outputs()
 

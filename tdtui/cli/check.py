@@ -82,5 +82,5 @@ def _explain(file: str, title: str, faults: list[Fault]) -> None:
     say(f"{file} is not {title}." if faults else f"{file} is {title}: ok.", "bold")
     for fault in faults:
         say()
-        say(fault.name, "bad bold")
+        say(fault.name, "danger")
         say(fault.message)

@@ -10,6 +10,7 @@ from tdtui.cli.progress import working
 from tdtui.experiments.chart import spell_settings
 from tdtui.experiments.export import write_chart
 from tdtui.experiments.figures import FIGURES, find_figure
+from tdtui.text import plural
 
 
 def parser() -> Parser:
@@ -36,6 +37,5 @@ def run(args: argparse.Namespace) -> None:
     print_plots(chart.plots)
     say()
     say(chart.notice)
-    intervals = "Grey dots show the 95% interval where it is wider than the line. "
-    cut_short = f"{chart.truncated:,} episodes were cut short."
-    say(intervals + cut_short if figure.runs > 1 else cut_short, "dim")
+    intervals = "--plot and --csv also give the 95% intervals. " if figure.runs > 1 else ""
+    say(f"{intervals}{plural(chart.truncated, 'episode')} cut short.", "dim")

@@ -6,7 +6,7 @@ from tdtui.cli.arguments import Parser
 from tdtui.cli.output import print_json, print_table, say
 from tdtui.experiments.figures import FIGURES
 from tdtui.learning.catalog import METHODS
-from tdtui.session.lessons import lessons
+from tdtui.session.lessons.reading import built_in_lessons
 from tdtui.worlds.catalog import BUILT_IN, built_in
 
 
@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> None:
         "worlds": {name: built_in(name).about for name in BUILT_IN},
         "algorithms": {name: f"{each.title} {each.about}" for name, each in METHODS.items()},
         "figures": {name: figure.title for name, figure in FIGURES.items()},
-        "lessons": {name: lesson.title for name, lesson in lessons().items()},
+        "lessons": {name: lesson.title for name, lesson in built_in_lessons().items()},
     }
     if args.json:
         print_json({kind: [*names] for kind, names in sections.items()})

@@ -31,7 +31,7 @@ def _print_map(learned: Learned) -> None:
         tile = board.rows[row][column]
         glyph, ink = TILE_GLYPHS[board.roles[tile]]
         if world.live[state]:
-            cell.centre(0, arrows(learned.actions(state), width - 1), "key")
+            cell.centre(0, arrows(learned.actions(state), width - 1), "bold")
             cell.centre(1, fit(learned.v[state], width - 1))
         elif board.roles[tile] in ("goal", "hole"):
             cell.tint(ink)

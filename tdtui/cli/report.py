@@ -8,7 +8,8 @@ from typing import Any
 from tdtui.cli.exports import Exports
 from tdtui.cli.output import print_plots, print_table, say
 from tdtui.experiments.chart import Chart, spell_settings
-from tdtui.experiments.comparison import labels, learning_curves
+from tdtui.experiments.comparison import labels
+from tdtui.experiments.curves import learning_curves
 from tdtui.experiments.export import write_results
 from tdtui.experiments.training import Result
 
@@ -29,7 +30,8 @@ def print_report(results: Sequence[Result], args: argparse.Namespace) -> None:
     chart = _chart(results, args)
     say(chart.title, "bold")
     say(spell_settings(chart.settings), "dim")
-    print_plots([plot for plot in chart.plots if plot.name != "length"])
+    if results[0].episodes > 1:
+        print_plots(chart.plots)
 
     late = max(1, results[0].episodes // 10)
     measures = list(results[0].mean)
@@ -50,7 +52,7 @@ def print_report(results: Sequence[Result], args: argparse.Namespace) -> None:
 
 
 def _chart(results: Sequence[Result], args: argparse.Namespace) -> Chart:
-    chart = learning_curves(results)
+    chart = learning_curves(results, args.measure)
     return replace(chart, settings=chart.settings | _origin(args))
 
 

@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> None:
     say(f"saved as {path.stem}", "dim")
     for learned in tables:
         say()
-        say(learned.title, "key")
+        say(learned.title, "bold")
         print_policy(learned, "likeliest actions" if learned.q is None else "best actions")
 
 

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     within = f", within {solution.max_steps:,} steps" if solution.max_steps else ""
     say(f"{solution.world.name}: {kind}, γ {solution.gamma:g}{within}", "bold")
     if limit := solution.step_limit:
-        say(f"value of the start: {solution.start_value:.6f} with no step limit (shown below)")
+        say(f"value of the start: {solution.start_value:.6f} with no limit on steps (see below)")
         say(
             f"This world stops an episode at {limit.max_steps:,} steps, and within those the best "
             f"is {limit.start_value:.6f}. Add --max-steps {limit.max_steps} for those values."

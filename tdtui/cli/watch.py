@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from tdtui.cli.arguments import COMMANDS, Parser, env_args, given_settings, listed
 from tdtui.errors import BadInput
 from tdtui.learning.choosing import world_and_seed
-from tdtui.session.lessons import begin_lesson
+from tdtui.session.lessons.playing import begin_lesson
 from tdtui.session.saving.resuming import resumed
 from tdtui.session.session import Session
 from tdtui.session.setup import new_session
@@ -29,7 +29,7 @@ def parser() -> Parser:
     parser.add_argument("--play", action="store_true", help="begin playing, not paused")
     parser.add_argument("--speed", metavar="N|max", help="steps a second")
     parser.add_argument("--race", type=listed, metavar="A,B", help="two to four algorithms at once")
-    parser.add_argument("--lesson", metavar="NAME", help="a guided lesson; see tdtui list")
+    parser.add_argument("--lesson", metavar="NAME|FILE", help="a guided lesson; see tdtui list")
     parser.add_argument("--resume", nargs="?", const="", metavar="RUN", help="continue a saved run")
     parser.add_argument("--version", action=Version, nargs=0, help="show the version")
     parser.add_settings()

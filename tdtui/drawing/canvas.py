@@ -1,6 +1,6 @@
 """A rectangle of characters to draw on. What falls outside it is clipped."""
 
-import textwrap
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tdtui.drawing.terminal_style import TerminalStyle, plain
-from tdtui.text import printable
+from tdtui.text import TIE, printable
 
 Phrase = tuple[str, str]  # text, and its inks
 
@@ -34,6 +34,12 @@ class Canvas:
         part.height = max(0, min(height, self.height - y))
         return part
 
+    def rows_from(self, y: int, height: int = 10**6) -> "Canvas":
+        return self.part(0, y, self.width, height)
+
+    def columns_from(self, x: int, width: int = 10**6) -> "Canvas":
+        return self.part(x, 0, width, self.height)
+
     def tag(self, thing: object) -> None:
         """Note what this part shows, for the mouse."""
         across, down = (
@@ -51,16 +57,19 @@ class Canvas:
             glyphs = "".join(map(plain, glyphs))
         self._set(x, y, glyphs, ink)
 
-    def overlay(self, x: int, y: int, glyph: str, ink: str) -> None:
-        """A mark that keeps the background, and gives way to a number."""
-        inside = 0 <= x < self.width and 0 <= y < self.height
-        if inside and self.chars[self.top + y][self.left + x] not in "+-.0123456789":
-            self.put(x, y, glyph, f"{self.inks[self.top + y][self.left + x]} {ink}")
+    def overlay(self, x: int, y: int, glyphs: str, ink: str) -> None:
+        """Symbols on top of the ink that is there, so that they keep its background."""
+        if 0 <= x < self.width and 0 <= y < self.height:
+            self.put(x, y, glyphs, f"{self.inks[self.top + y][self.left + x]} {ink}")
 
     def underline(self, y: int) -> None:
         row = self.inks[self.top + y]
         span = slice(self.left, self.left + self.width)
         row[span] = [f"{ink} underline" for ink in row[span]]
+
+    def fill(self, glyph: str, ink: str) -> None:
+        for y in range(self.height):
+            self.put(0, y, glyph * self.width, ink)
 
     def tint(self, ink: str) -> None:
         for row in self.inks[self.top : self.top + self.height]:
@@ -88,33 +97,67 @@ class Canvas:
     def centre(self, y: int, text: str, ink: str | None = "") -> None:
         self.write(max(0, (self.width - self.measure(text)) // 2), y, text, ink)
 
-    def wrapped(self, text: str) -> list[str]:
-        wrapper = textwrap.TextWrapper(max(self.width, 1), break_on_hyphens=False)
-        text = self.terminal.spell(self.name_keys(text))
-        return [line for part in text.split("\n") for line in wrapper.wrap(part)]
+    def fitting(self, *choices: list[Phrase]) -> list[Phrase]:
+        """The first of these lines that fits, or else the last."""
+        return next((line for line in choices if self.length(line) <= self.width), choices[-1])
 
-    def paragraph(self, y: int, text: str, ink: str = "") -> int:
+    def wrapped(self, *phrases: Phrase) -> list[list[Phrase]]:
+        lines: list[list[Phrase]] = [[]]
+        x = 0
+        for text, ink in phrases:
+            for word in re.findall(r"\n|[^ \n]+ *| +", self.name_keys(text)):
+                if word == "\n" or (x and x + self.measure(word.rstrip(" ")) > self.width):
+                    lines.append([])
+                    x = 0
+                if word != "\n" and (x or word.strip()):
+                    size = max(1, self.width if word.isascii() else self.width // 2)
+                    while self.measure(word.rstrip(" ")) > max(self.width, 2):  # such as a path
+                        lines[-1].append((word[:size], ink))
+                        lines.append([])
+                        word = word[size:]
+                    lines[-1].append((word, ink))
+                    x += self.measure(word)
+        return [[*line[:-1], (line[-1][0].rstrip(" "), line[-1][1])] for line in lines if line]
+
+    def prose(self, y: int, *phrases: Phrase) -> int:
         """Returns the y that follows it."""
-        lines = self.wrapped(text)
-        room = max(self.height - y, 1)
-        for line in [*lines[: room - 1], " ".join(lines[room - 1 :])][: len(lines)]:
-            self.write(0, y, line, ink)
+        lines = self.wrapped(*phrases)
+        for line in lines:
+            self.line(0, y, *line)
             y += 1
         return y
 
-    def framed(self, title: str, note: str = "") -> "Canvas":
-        """Draw a border with a title, and return the inside."""
+    def paragraph(self, y: int, text: str, ink: str = "") -> int:
+        return self.prose(y, (text, ink))
+
+    def framed(self, title: str, *notes: str) -> "Canvas":
+        """Draw a border with a title and the first note that fits, and return the inside."""
         across = "─" * (self.width - 2)
         self.put(0, 0, f"╭{across}╮", "frame")
         self.put(0, self.height - 1, f"╰{across}╯", "frame")
         for y in range(1, self.height - 1):
             self.put(0, y, "│", "frame")
             self.put(self.width - 1, y, "│", "frame")
-        top = self.part(2, 0, self.width - 3, 1)
-        top.line(
-            0, 0, (f" {title} " if title else "", "bold"), (f"· {note} " if note else "", "dim")
-        )
+        top = self.part(1, 0, self.width - 2, 1)
+        rest = top.columns_from(top.write(1, 0, f" {title} ", "bold") if title else 0)
+        for note in filter(None, notes):
+            if self.measure(note) + 3 <= rest.width:
+                rest.right(0, f" {note} ", "dim", margin=1)
+                break
         return self.part(2, 1, self.width - 4, self.height - 2)
+
+    def point_out(self) -> None:
+        """Make its border heavy, keeping any words on it."""
+        heavy = dict(zip("╭╮╰╯─│-|", "┏┓┗┛━┃=#", strict=True))
+        for y in range(self.height):
+            edge = range(self.width) if y in (0, self.height - 1) else (0, self.width - 1)
+            for x in edge:
+                char = self.chars[self.top + y][self.left + x]
+                if self.inks[self.top + y][self.left + x] == "frame":
+                    self.put(x, y, heavy.get(char, char), "pointer")
+
+    def length(self, phrases: Sequence[Phrase]) -> int:
+        return sum(self.measure(text) for text, _ in phrases)
 
     def measure(self, text: str) -> int:
         return len(self._cells(text))
@@ -134,7 +177,7 @@ class Canvas:
         return "\n".join("".join(chars).rstrip() for chars in self.chars)
 
     def _cells(self, text: str) -> list[str]:
-        text = self.terminal.spell(printable(text))
+        text = self.terminal.spell(printable(text.replace(TIE, " ")))
         if text.isascii():
             return list(text)
         cells: list[str] = []

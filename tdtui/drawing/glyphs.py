@@ -13,13 +13,14 @@ ARROWS = {
     "down-right": "↘",
     "right": "→",
 }
+ARROWHEADS = {"left": "◀", "up": "▲", "down": "▼", "right": "▶"}  # along a path
 TILE_GLYPHS = {
     "floor": ("·", "frame"),
     "start": ("S", "bold"),
     "wall": ("█", "wall"),
     "goal": ("G", "goal"),
-    "hole": ("H", "danger bold"),
-    "cliff": ("▼", "danger"),
+    "hole": ("H", "hazard bold"),
+    "cliff": ("×", "hazard"),
 }
 
 

@@ -73,8 +73,16 @@ def level(value: float, low: float, high: float, levels: int) -> int:
 
 def ticks(low: float, high: float, most: int) -> list[float]:
     """Round numbers from low to high."""
-    rough = (high - low) / max(most - 1, 1)
-    power = 10 ** math.floor(math.log10(rough))
-    step = next(power * m for m in (1, 2, 5, 10) if power * m >= rough * 0.999)
+    step = round_up((high - low) / max(most - 1, 1))
     first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
     return [i * step for i in range(first, last + 1)] or [low, high]
+
+
+def round_up(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(power * m for m in (1, 2, 5, 10) if power * m >= value * 0.999)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share + 1e-9:.1f}".removesuffix(".0") + "%"

@@ -10,32 +10,42 @@ from functools import cache
 
 from rich.style import Style
 
-# Mid-tones read on dark and light backgrounds. Blue against orange is safe for colour-blind users.
-# Each ink has a form for 256 colours, for 16, and for none.
+# A colour means one thing. Mid-tones read on dark and light backgrounds, and blue against orange
+# is safe for colour-blind users. Each ink has a form for 256 colours, for 16, and for none.
 INKS = {
     "dim": ("color(244)", "dim", "dim"),
     "frame": ("color(242)", "dim", "dim"),
     "bold": ("bold", "bold", "bold"),
     "underline": ("underline", "underline", "underline"),
-    "key": ("bold color(32)", "bold cyan", "bold"),
-    "good": ("color(32)", "cyan", "none"),
-    "bad": ("color(166)", "red", "none"),
-    "note": ("color(172)", "yellow", "bold"),
-    "agent": ("bold color(16) on color(220)", "bold white on magenta", "bold reverse"),
-    "trail": ("bold color(214)", "bold red", "bold"),
-    "path": ("bold color(16) on color(230)", "black on yellow", "bold reverse"),
-    "cursor": ("reverse", "reverse", "reverse"),
-    "goal": ("bold color(231) on color(29)", "bold black on green", "bold"),
-    "danger": ("color(173) on color(52)", "black on red", "none"),
+    "reverse": ("reverse", "reverse", "reverse"),
+    "lit": ("bold color(231) on color(238)", "bold reverse", "bold reverse"),
     "alarm": ("bold color(231) on color(160)", "bold white on red", "bold reverse"),
-    "wall": ("color(241)", "dim", "none"),
+    "pointer": ("bold color(170)", "bold magenta", "bold"),
+    # Yellow is for the agent and for what has just changed, and for nothing else.
+    "agent": ("bold color(16) on color(220)", "black on yellow", "bold reverse"),
+    "changed": ("bold color(220) on color(234)", "bold yellow on black", "bold underline"),
+    "change": ("color(178)", "yellow", "bold"),
+    "target": ("color(33)", "cyan", "none"),
+    "error": ("color(166)", "magenta", "none"),
+    "reward": ("color(35)", "green", "none"),
+    "measure": ("color(73)", "none", "none"),
+    "danger": ("bold color(196)", "bold red", "bold"),
+    # Tiles, and what is drawn on them.
+    "fresh0": ("color(246) on color(236)", "dim", "none"),
+    "fresh1": ("color(246) on color(237)", "dim", "none"),
+    "goal": ("bold color(231) on color(28)", "black on green", "bold"),
+    "hazard": ("color(217) on color(52)", "white on red", "none"),
+    "wall": ("color(245)", "none", "none"),
+    "bright": ("bold color(231)", "bold", "bold"),
+    "marker": ("bold color(220)", "bold yellow", "bold"),
 }
-HEAT = (17, 18, 25, 31, 38, 80)  # dark to light
-BASIC_HEAT = ("white on blue", "black on cyan", "black on white")
-SHADES = " ·░▒▓"  # in place of heat, where there are no colours
+HEAT = (17, 19, 25, 31, 37)  # dark to light
+BASIC_HEAT = ("white on blue",) * 2 + ("black on cyan",) * 2 + ("black on white",)
+SHADES = " .░▒▓"  # in place of heat, where there are no colours
 for level, colour in enumerate(HEAT):
-    text = 16 if level > 3 else 231
-    INKS[f"heat{level}"] = (f"color({text}) on color({colour})", BASIC_HEAT[level // 2], "none")
+    text = (250, 251, 252, 254, 16)[level]
+    INKS[f"heat{level}"] = (f"color({text}) on color({colour})", BASIC_HEAT[level], "none")
+    INKS[f"swatch{level}"] = (f"color({colour})", BASIC_HEAT[level].rpartition(" ")[2], "none")
 LINES = (32, 166, 35, 169, 142, 99, 244, 37, 203, 130)
 BASIC_LINES = ("cyan", "red", "green", "magenta", "yellow", "blue")
 for index, colour in enumerate(LINES):
@@ -43,27 +53,28 @@ for index, colour in enumerate(LINES):
 
 WORDS = {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi"}
 WORDS |= {"Σ": "sum", "…": "...", "≤": "<=", "≥": ">=", "±": "+/-", " ← ": " <- ", " → ": " -> "}
-WORDS |= {"· ": "- ", "·": "*", "∞": "inf"}
+WORDS |= {"· ": "- ", "·": "*", "∞": "inf", "²": "^2", "ⁿ": "^n"}
 LIKENESSES = {
     "^": "↑▲",
     ">": "→▶▸›≥",
-    "v": "↓",
+    "v": "↓▼",
     "<": "←◀‹≤",
     "/": "↗↙",
     "\\": "↘↖",
-    "-": "─━┄−–—↔╴╶╸╺▔",
+    "-": "─−–—↔╴╶╸╺",
     "|": "│┃↕▏▕▎▊▌▐",
-    "+": "╭╮╰╯┌┐└┘├┤┬┴┼✛±",
-    "#": "█▇▆▉◆",
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼┝┕┯┏┓┗┛✛±",
+    "#": "█▇▆▉■",
     "%": "▓",
-    "=": "▅▄▀▒",
+    "=": "▅▄▀▒━",
     "_": "▁▂▃",
-    ":": "░┊",
-    ".": "·…•",
-    "*": "★●",
+    ":": "░┊•",
+    ".": "·…┄",
+    "*": "★●◆",
     "o": "○∘◇",
-    "x": "▼✗×",
-    "'": "′’",
+    "x": "×",
+    "X": "✗",
+    "'": "′’▔",
     "~": "≈↝",
     "!": "≠",
     "8": "∞",

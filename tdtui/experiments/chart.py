@@ -25,6 +25,7 @@ class Series:
     ci95: Floats | None = None  # half-widths
     colour: int | None = None  # series that belong together share one
     dashed: bool = False
+    mark: str = ""  # its letter in a terminal, if not the next of the alphabet
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class Plot:
     y_range: tuple[float, float] | None = None
     x_names: tuple[str, ...] = ()  # for x = 0, 1, 2 …
     intervals_on_x: bool = False
+    log_y: bool = False
+    title: str = ""  # where several plots show the same measure
+    note: str = ""  # on what has been done to the data
     board: Board | None = None  # then each series is a path on it: x is the column and y the row
 
 

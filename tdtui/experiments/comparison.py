@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from tdtui.errors import BadInput
-from tdtui.experiments.chart import MEASURE_LABELS, Chart, Plot, Series, curve
 from tdtui.experiments.training import EPISODES, Result
 from tdtui.learning.choosing import settings_for
 from tdtui.settings import Settings, differences
@@ -54,35 +51,3 @@ def labels(results: Sequence[Result]) -> list[str]:
     return [
         ", ".join([result.method.title, *own]) for result, own in zip(results, phrases, strict=True)
     ]
-
-
-def learning_curves(results: Sequence[Result]) -> Chart:
-    first = results[0]
-    plots = []
-    for measure in first.mean:
-        series = [curve(*each, measure) for each in zip(labels(results), results, strict=True)]
-        y_label = MEASURE_LABELS.get(measure, f"share of runs that go {measure}")
-        y_range = _without_outliers(series) if measure in ("return", "length") else None
-        if y_range and any(s.y.min() < y_range[0] or s.y.max() > y_range[1] for s in series):
-            y_label += " (outliers cut off)"
-        plots.append(Plot(measure, "episode", y_label, series, y_range))
-    settings = {name: v[0] if len(v) == 1 else v for name, v in settings_in_use(results).items()}
-    return Chart(
-        name=first.world.name,
-        title=f"Learning on {first.world.name}",
-        plots=plots,
-        settings={"runs": first.runs, "episodes": first.episodes, **settings},
-        truncated=sum(result.truncated for result in results),
-    )
-
-
-def _without_outliers(series: list[Series]) -> tuple[float, float] | None:
-    """The first few episodes can be a hundred times worse than the rest, and would flatten it."""
-    if len(series[0].y) < 50:
-        return None
-    low = min(float(np.quantile(s.y, 0.04)) for s in series)
-    high = max(float(np.quantile(s.y, 0.96)) for s in series)
-    margin = (high - low) / 3
-    low = max(low - margin, min(s.y.min() for s in series))
-    high = min(high + margin, max(s.y.max() for s in series))
-    return (low - margin / 10, high + margin / 10) if margin else None

@@ -1,6 +1,7 @@
 """The algorithms by name, with what menus and help say of each."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 from tdtui.compiler.fields import fields
@@ -21,10 +22,21 @@ from tdtui.learning.algorithms.td_lambda import TDLambda
 from tdtui.learning.kinds import Prediction
 from tdtui.learning.parts.model import Model
 from tdtui.learning.parts.part import Part
-from tdtui.learning.parts.returns import Visits
+from tdtui.learning.parts.returns import LastVisits, Visits
 from tdtui.learning.parts.traces import Traces
 from tdtui.settings import SETTINGS, Settings
 from tdtui.worlds.world import World
+
+
+class NextValue(Enum):
+    """What a target takes the future to be worth, in the book's symbols."""
+
+    CHOSEN = "Q(S′,A′)"
+    BEST = "max Q(S′,a)"
+    EXPECTED = "Σ π(a|S′)·Q(S′,a)"
+    JUDGED = "Q₂(S′, argmax Q₁(S′,a))"
+    STATE = "V(S′)"
+    UNKNOWN = "your function"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +45,7 @@ class Method:
     algorithm: type[Agent]
     title: str
     about: str
-    target_formula: str
+    leans_on: NextValue
     on_policy: bool = False  # it learns the values of the ε-greedy policy itself
 
     def agent(self, world: World, settings: Settings) -> Agent:
@@ -66,6 +78,21 @@ class Method:
         """Does each step make exactly one update, of the estimate that it has just used?"""
         return not any(map(self.has, (Visits, Traces, Model)))
 
+    @property
+    def waits_for_the_end(self) -> bool:
+        return self.has(Visits) and not self.has(LastVisits)
+
+    @property
+    def target_formula(self) -> str:
+        next_value = self.leans_on.value
+        if self.leans_on is NextValue.UNKNOWN:
+            return next_value
+        if self.waits_for_the_end:
+            return "R₁ + γ·R₂ + γ²·R₃ + …"
+        if self.has(LastVisits):
+            return f"R₁ + γ·R₂ + … + γⁿ·{next_value}"
+        return f"R + γ·{next_value}"
+
     @cached_property
     def can_diverge(self) -> bool:
         return self.is_own or self.has(Traces)
@@ -82,11 +109,6 @@ class Method:
         return [name for name in SETTINGS if name in self.own_settings or name not in others]
 
 
-TD_TARGET = "R + γ·V(S′)"
-SARSA_TARGET = "R + γ·Q(S′,A′)"
-MAX_TARGET = "R + γ·max Q(S′,a)"
-RETURN = "G = R₁ + γ·R₂ + γ²·R₃ + …"
-
 METHODS = {
     method.name: method
     for method in (  # the number keys follow this order
@@ -95,7 +117,7 @@ METHODS = {
             Sarsa,
             "Sarsa",
             "learns from the action it really takes next",
-            SARSA_TARGET,
+            NextValue.CHOSEN,
             on_policy=True,
         ),
         Method(
@@ -103,14 +125,14 @@ METHODS = {
             QLearning,
             "Q-learning",
             "learns from the best next action, taken or not",
-            MAX_TARGET,
+            NextValue.BEST,
         ),
         Method(
             "expected-sarsa",
             ExpectedSarsa,
             "Expected Sarsa",
             "learns from all next actions, by their chances",
-            "R + γ·Σ π(a|S′)·Q(S′,a)",
+            NextValue.EXPECTED,
             on_policy=True,
         ),
         Method(
@@ -118,18 +140,24 @@ METHODS = {
             DoubleQ,
             "Double Q-learning",
             "picks with one table, and values with the other",
-            "R + γ·Q₂(S′, argmax Q₁(S′,a))",
+            NextValue.JUDGED,
         ),
-        Method("td0", TD0, "TD(0)", "predicts a policy's values from the next state's", TD_TARGET),
         Method(
-            "mc", MonteCarlo, "Monte Carlo", "predicts a policy's values from whole returns", RETURN
+            "td0", TD0, "TD(0)", "predicts a policy's values from the next state's", NextValue.STATE
+        ),
+        Method(
+            "mc",
+            MonteCarlo,
+            "Monte Carlo",
+            "predicts a policy's values from whole returns",
+            NextValue.STATE,
         ),
         Method(
             "n-step-sarsa",
             NStepSarsa,
             "n-step Sarsa",
             "learns from n rewards, then its next action",
-            "R₁ + γ·R₂ + … + γⁿ·Q(Sₙ,Aₙ)",
+            NextValue.CHOSEN,
             on_policy=True,
         ),
         Method(
@@ -137,25 +165,29 @@ METHODS = {
             SarsaLambda,
             "Sarsa(λ)",
             "passes Sarsa's error back along a fading trace",
-            SARSA_TARGET,
+            NextValue.CHOSEN,
             on_policy=True,
         ),
         Method(
-            "dyna-q", DynaQ, "Dyna-Q", "learns from real steps and from remembered ones", MAX_TARGET
+            "dyna-q",
+            DynaQ,
+            "Dyna-Q",
+            "learns from real steps and from remembered ones",
+            NextValue.BEST,
         ),
         Method(
             "q-lambda",
             QLambda,
             "Watkins's Q(λ)",
             "keeps a trace for as long as it acts greedily",
-            MAX_TARGET,
+            NextValue.BEST,
         ),
         Method(
             "mc-control",
             MonteCarloControl,
             "Monte Carlo control",
             "learns action values from whole returns",
-            RETURN,
+            NextValue.CHOSEN,
             on_policy=True,
         ),
         Method(
@@ -163,14 +195,14 @@ METHODS = {
             NStepTD,
             "n-step TD",
             "predicts from n rewards, then an estimate",
-            "R₁ + γ·R₂ + … + γⁿ·V(Sₙ)",
+            NextValue.STATE,
         ),
         Method(
             "td-lambda",
             TDLambda,
             "TD(λ)",
             "passes TD(0)'s error back along a fading trace",
-            TD_TARGET,
+            NextValue.STATE,
         ),
     )
 }

@@ -12,7 +12,7 @@ import numpy as np
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
 from tdtui.learning.agent import Agent
-from tdtui.learning.catalog import Method
+from tdtui.learning.catalog import Method, NextValue
 from tdtui.learning.kinds import Control, DoubleControl, Prediction
 from tdtui.learning.update import Update
 from tdtui.settings import Settings
@@ -157,7 +157,7 @@ def rule_of(name: str, function: Callable[..., Any], parameters: list[str]) -> R
         algorithm,
         title=printable(Path(name).name),
         about="learns from your own target function",
-        target_formula="your function",
+        leans_on=NextValue.UNKNOWN,
         function=function,
         parameters=parameters,
     )

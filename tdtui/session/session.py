@@ -48,6 +48,9 @@ class Session:
             self.source.need(Ability.REWIND)
         return self.source.go_to(step)
 
+    def next_line(self) -> None:
+        self.able_to(Ability.LINES).next_line(self.view.lane)
+
     def finish_episode(self) -> Job:
         return self.source.finish_episode(self.view.lane)
 
@@ -84,7 +87,7 @@ class Session:
 
     def started_over(self, changes: Mapping[str, Any]) -> "Session":
         source = self.able_to(Ability.CHANGE).started_over(self.view.lane, changes)
-        return Session(source, replace(self.view, lesson="", scene=0))
+        return Session(source, replace(self.view, lesson="", lesson_file="", scene=0))
 
     def toggle_driving(self) -> None:
         self.source.need(Ability.DRIVE)

@@ -19,6 +19,10 @@ from tdtui.text import plural, printable
 from tdtui.user_code import absolute
 
 SPEED = Range(0, 1e12, above_low=True, word="max")
+WELCOME = (
+    "New here? Press {key:lessons}, then {key:proceed}, for a first lesson that assumes nothing."
+)
+EARLIER_RUN = "An earlier run is saved: press {key:open} to open it, or launch with --resume."
 
 
 def need_a_terminal() -> None:
@@ -47,11 +51,8 @@ def launch(
 
     player = Player(session, play)
     app = Simulator(player, read_config(), ascii)
-    if (
-        not (session.touched or session.opening or session.view.lesson or play)
-        and store.saved_runs()
-    ):
-        app.tell("An earlier run is saved: press {key:open} to open it, or launch with --resume.")
+    if not (session.touched or session.opening or session.view.lesson or play):
+        app.tell(EARLIER_RUN if store.saved_runs() else WELCOME)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)  # the screen and the learning hand each other the GIL often
     with ending_on_signals(player.close, app.exit) as signals, _warnings_to(player.announce):

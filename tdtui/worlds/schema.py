@@ -62,7 +62,7 @@ class MdpFile(WorldFile, kw_only=True, frozen=True):
     measure: Pair | None = None
 
 
-File = TypeVar("File", bound=WorldFile)
+File = TypeVar("File", bound=msgspec.Struct)
 
 
 def validate(data: dict[str, Any], kind: type[File]) -> File:

@@ -181,11 +181,46 @@ class World:
         """What it pays to come to each state that ends an episode."""
         if self.model is None:
             return {}
-        first = self.model.first[self.first]
-        ends = self.model.terminated & self.live.repeat(np.diff(first))
+        ends = self.model.terminated & self._possible
         return dict(
             zip(self.model.landing[ends].tolist(), self.model.reward[ends].tolist(), strict=True)
         )
+
+    @cached_property
+    def tile_rewards(self) -> dict[str, float]:
+        """What it pays to step onto each kind of tile that a step can reach."""
+        model, board = self.model, self.board
+        if model is None or board is None or board.depth > 1:
+            return {}
+        tiles = np.array(list("".join(board.rows)))
+        arrives = self._possible & (model.events & BUMPED == 0)
+        falls = arrives & (model.events & FELL != 0) & ~model.terminated
+        rewards = {}
+        for tile, role in board.roles.items():
+            onto = arrives & (tiles == tile)[model.landing]
+            if role != "cliff":
+                onto &= ~falls
+            elif not onto.any():  # Gymnasium does not say where a fall began
+                onto = falls
+            if onto.any():
+                rewards[tile] = float(model.reward[onto.argmax()])
+        return rewards
+
+    @cached_property
+    def pays_the_same(self) -> bool:
+        """Does every episode, as in a maze? Then only their lengths show any progress."""
+        model = self.model
+        if model is None or model.reward_sd.any():
+            return False
+        if model.reward[~model.terminated & self._possible].any():
+            return False
+        return len(np.unique(model.reward[model.terminated & self._possible])) == 1
+
+    @cached_property
+    def _possible(self) -> Bools:
+        """The outcomes of the live states."""
+        assert self.model
+        return self.live.repeat(np.diff(self.model.first[self.first]))
 
     def twin(self) -> "World":
         """The same world for another learner, which must not share an environment with this one."""

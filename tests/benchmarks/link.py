@@ -112,7 +112,7 @@ def soak(minutes):
                 terminal.pump(1)
                 terminal.output, _ = b"", terminal.text
             times = key_times(terminal, 40)
-            shown = re.search(r"all \S+", terminal.text)[0]
+            shown = re.search(r"episode (\S+)", terminal.text)[1]
             memory = memory_mb(terminal.process.pid)
             row(f"minute {part * minutes / 6:.0f}", f"{memory:.0f} MB, {times}, {shown} episodes")
 

@@ -3,9 +3,15 @@
 import numpy as np
 import pytest
 
+from tdtui.learning.parts.reasons import EXPLORING
 from tdtui.planning.paths import greedy_path
-from tdtui.session import lessons
 from tdtui.session.history.records import latest
+from tdtui.session.lessons import playing, reading
+from tdtui.session.playback.snapshot import take_snapshot
+from tdtui.session.view.explanation import explain
+from tdtui.session.view.other_rules import verdicts
+
+RIGHT, DOWN = 1, 2
 
 
 def path(run):
@@ -23,6 +29,29 @@ def average(run, episodes=100):
 
 def learned(run):
     return np.flatnonzero(run.agent.Q.values)
+
+
+def first_steps(scenes):
+    assert not len(learned(next(scenes)[0]))
+    [run] = next(scenes)
+    assert (run.state, len(learned(run))) == (1, 0)
+    for _ in ("observe", "target", "error", "whole"):
+        [run] = next(scenes)
+        assert (run.episodes, run.recorder.update[2:7]) == (1, (0, 0, 1, 0.5, 0.5))
+    for _ in ("observe", "whole"):
+        [run] = next(scenes)
+        assert (run.state, run.recorder.update[2:7]) == (1, (0, 0.5, 0.45, 0.5, 0.225))
+    [run] = next(scenes)
+    assert [run.agent.Q[s][RIGHT] for s in (0, 1)] == pytest.approx([0.9, 1], abs=0.005)
+
+
+def batch(scenes):
+    next(scenes)  # the first question's answer
+    next(scenes)
+    for _ in range(2):
+        td, mc = next(scenes)
+        assert td.cells.values == pytest.approx([0.75, 0.75], abs=0.005)
+        assert mc.cells.values == pytest.approx([0, 0.75], abs=0.005)
 
 
 def backup(scenes):
@@ -49,11 +78,14 @@ def td_vs_mc(scenes):
 
 
 def cliff(scenes):
-    for _ in range(2):
-        sarsa, q_learning = next(scenes)
-        assert steps_to_goal(q_learning) == 13
-        assert steps_to_goal(sarsa) == 17
-        assert average(sarsa, 25) > average(q_learning, 25) + 10
+    sarsa, q_learning = next(scenes)
+    assert (steps_to_goal(sarsa), steps_to_goal(q_learning)) == (17, 13)
+    _, q_learning = next(scenes)
+    assert 24 < q_learning.state < 35 and q_learning.coming_choice() == (DOWN, EXPLORING)
+    by_sarsa, by_q_learning, *_ = verdicts(explain(q_learning))
+    assert by_sarsa.target < -100 < -15 < by_q_learning.target
+    sarsa, q_learning = next(scenes)
+    assert (steps_to_goal(sarsa), steps_to_goal(q_learning)) == (17, 13)
     assert average(sarsa) > average(q_learning) + 15
 
 
@@ -108,14 +140,15 @@ def one_episode(scenes):
 
 
 def scenes_of(name):
-    session = lessons.begin_lesson(name)
-    while lessons.coming_scene(session):
-        for _ in lessons.next_scene(session):
+    session = playing.begin_lesson(name)
+    while playing.coming_scene(session):
+        for _ in playing.go_on(session):
             pass
-        yield session.source.timeline.runs
+        timeline = session.source.timeline
+        yield timeline.runs if timeline else take_snapshot(session, (9, 9)).lanes
 
 
-@pytest.mark.parametrize("name", lessons.lessons())
+@pytest.mark.parametrize("name", reading.built_in_lessons())
 def test_what_the_lesson_claims_really_happens(name):
     scenes = scenes_of(name)
     globals()[name.replace("-", "_")](scenes)

@@ -94,7 +94,7 @@ def test_the_printed_command_brings_back_the_worlds_arguments():
         command = leave(terminal)
     with simulator(*command) as terminal:
         press(terminal, "n", "step 3")
-        assert "only offers step" in terminal.text
+        press(terminal, "b", "Rewind is unavailable")  # as it is only with a fickle passenger
 
 
 def test_an_environment_from_python_is_resumed_from_python():
@@ -196,8 +196,8 @@ def test_tips_and_lessons_name_the_users_own_keys():
     config.parent.mkdir(parents=True)
     config.write_text('[keys]\nplay = "x"\nfaster = "f5"')
     with simulator("cliff") as terminal:
-        assert "F5 to hurry" in terminal.text and "Space" not in terminal.text
-        press(terminal, "Lcliff\r", "(1/")
+        assert "Press F5 to" in terminal.text and "Space" not in terminal.text
+        press(terminal, "Lbackup\r", "1 of 4")
         assert "Press x" in " ".join(terminal.text.split())
 
 

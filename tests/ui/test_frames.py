@@ -16,7 +16,8 @@ from tdtui.ui.terminal.driver import PatientDriver
 from tdtui.ui.terminal.frames import Frames
 from tdtui.ui.terminal.linked_app import LinkedApp
 
-STYLES = [None, Style(bold=True), Style(color="red"), Style(bgcolor="blue", reverse=True)]
+STYLES = [None, Style(bold=True), Style(color="red"), Style(color="green", bgcolor="red")]
+STYLES += [Style(bgcolor="blue", reverse=True)]
 PIECES = st.tuples(st.sampled_from(["a", "b ", "→", "日", "      "]), st.sampled_from(STYLES))
 ROWS = st.lists(PIECES, max_size=5).map(
     lambda pieces: Segment.adjust_line_length([Segment(*piece) for piece in pieces], 30)
@@ -26,7 +27,13 @@ ROWS = st.lists(PIECES, max_size=5).map(
 def shown(data):
     screen = pyte.Screen(31, 1)
     pyte.Stream(screen).feed(data)
-    return [screen.buffer[0][x][: 1 if not screen.buffer[0][x].data else None] for x in range(30)]
+    return [visible(screen.buffer[0][x]) for x in range(30)]
+
+
+def visible(cell):
+    if cell.data == " " and not cell.reverse:
+        return cell.data, cell.bg
+    return cell if cell.data else ("",)
 
 
 @given(st.lists(ROWS, min_size=1, max_size=4))

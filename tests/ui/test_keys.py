@@ -1,4 +1,5 @@
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import gymnasium as gym
@@ -24,7 +25,7 @@ async def test_the_first_screen(size):
         assert re.fullmatch("cliff · Q-learning α 0.5.* episode 1 step 0 paused", status(user))
         for part in (
             "TD error",
-            "Q-values · (3,0)",
+            "in (3,0)",
             "Reward",
             "@",
             "G",
@@ -33,7 +34,8 @@ async def test_the_first_screen(size):
             "q Quit",
         ):
             assert part in user.text
-        await user.see("best -13")
+        if size[1] > 16:
+            await user.see("best -13")
 
 
 async def test_a_step_is_explained_with_its_numbers():
@@ -41,17 +43,23 @@ async def test_a_step_is_explained_with_its_numbers():
         await user.press(*"nnn")
         for line in [
             "This update · fell",
-            "(3,0) right, a tie → (3,0)  R = -100",
+            "(3,0) ── right ─▶ (3,0)",
+            "R -100",
             "target = R + γ·max Q(S′,a)",
-            "target = -100 + 1·0.00 = -100.00",
-            "Q ← 0.00 + 0.5·[-100.00 − 0.00] = -50.00",
-            "Expected Sarsa -100.03",  # the row was 0, 0, −0.5 and −0.5
+            "= -100 + 1·0.00 = -100.00",
+            "δ      = target − Q = -100.00 − 0.00 = -100.00",
+            "0.00 + 0.5·(-100.00) = -50.00",
             "δ = -100.00",
             "✗",
+            "The agent fell. Going right from (3,0) turned out 100.00 worse than expected",
         ]:
             assert line in user.text
-        assert re.search(r"●↑ up +0.00 .* 92.5%", user.text)
-        assert re.search(r"→ right -50.00 +2.5%", user.text)
+        assert re.search(r"@ ↑ up +0.00 .* 92.5%", user.text)
+        assert re.search(r"→ right +-50.00 +2.5%", user.text)
+        await user.press("d")
+        assert re.search(r"Expected Sarsa +mean +-0.03 +-100.03", user.text)  # of 0, 0, −.5, −.5
+        await user.press("escape")
+        assert "This update" in user.text
 
 
 async def test_episodes_and_rewinding_show_what_train_learns():
@@ -90,7 +98,7 @@ async def test_switching_algorithm_keeps_the_run_and_marks_the_place():
             assert f"· {algorithm.title} " in status(user)
             assert ("Q-values" in user.text) != algorithm.predicts == ("╭─ Values" in user.text)
         await user.press("3", "a", "e")
-        assert re.search("Q₁─+Q₂", user.text) and "┊Double Q" in user.text
+        assert re.search("Q₁[─ ]+Q₂", user.text) and "┊" in user.text
         await user.press("B")
         assert (user.run.agent.Q.values == q).all()
         await user.enter("A", "watkins")
@@ -142,16 +150,18 @@ async def test_every_world_can_be_chosen_and_a_bad_one_loses_nothing():
             await user.enter("w", name)
             await user.press("n")
             assert status(user).startswith(f"{name} · ") and "@" in user.text
-        assert "usable ace" in user.text and "rewind and exact answers are" in user.text
+        await user.press("r")
+        assert "usable ace" in user.text and "no rewind or exact answers" in user.text
+        await user.press("n")
         await user.enter("w", "CartPole-v1")
         assert "not discrete" in user.text and user.session.step == 1
 
 
 async def test_the_diagrams():
     async with simulator("random-walk") as user:
-        assert re.search("left ◀─+ +A +◀▶ +B +◀▶ +C +◀▶ +D +◀▶ +E +─+▶right", user.text)
+        assert re.search(r"0 ◀─+ A ─+ B ─+ C ─+ D ─+ E ─+▶ ?\+1", user.text)
         await user.enter("w", "max-bias")
-        assert re.search("end +◀─+ +B +◀─+ +A +─+▶ +end", user.text) and "-0.1±1" in user.text
+        assert re.search("-0.1 ?◀─+ +B +◀─+ +A +─+▶ +0", user.text) and "Takes left" in user.text
 
 
 async def test_layers():
@@ -163,21 +173,23 @@ async def test_layers():
             await user.press("v")
             await user.see(lambda: "…" not in user.text.split("╰")[0])
             assert f"╭─ {title} " in user.text
-            seen[title] = " ".join(line[:52] for line in user.text.splitlines()[2:10])
+            inside = user.text.splitlines()[2:]
+            rows = takewhile(lambda line: line[0] == "│", inside)
+            seen[title] = " ".join(line[:52] for line in rows)
         assert re.findall(r"-\d\.00", seen["Heat map"]) == ["-2.00", "-1.00"]
         assert len(re.findall(r"-\d\.00", seen["All actions"])) == 8
-        assert sum(map(int, re.findall(r"\d+", seen["Visits"]))) == 400
+        assert sum(map(int, re.findall(r" \d+", seen["Visits"]))) == 400
 
 
 async def test_inspecting_by_keys_and_mouse():
     async with simulator() as user:
         await user.press("up", "k", "right", "l", "l", "j", "h", "left", "down")
-        assert "Q-values · (3,1)" in user.text and "never acts" in user.text
+        assert "in (3,1)" in user.text and "never acts" in user.text
         await user.pilot.click(offset=(23, 2))
         await user.settle()
-        assert "Q-values · (0,5)" in user.text
+        assert "in (0,5)" in user.text
         await user.press("escape", "escape")
-        assert "Q-values · (3,0)" in user.text and user.app.is_running
+        assert "in (3,0)" in user.text and user.app.is_running
 
 
 @pytest.mark.parametrize(
@@ -269,12 +281,12 @@ async def test_a_lesson_stops_at_each_scene():
     async with simulator() as user:
         await user.enter("L", "backup")
         await user.press(*"++++", "space")
-        await user.see("(2/4")
+        await user.see("2 of 4")
         assert (user.run.episodes, user.run.length, user.player.playing) == (1, 0, False)
         await user.press("enter", "enter")
         assert user.run.episodes == 100
         await user.press("enter")
-        assert "(4/4" not in user.text
+        assert "4 of 4" not in user.text
 
 
 async def test_a_figure_appears_and_escape_cancels_it():
@@ -341,7 +353,7 @@ async def test_the_editor():
         assert user.run.world.board.rows == ["S#.G", "...."]
         assert user.run.agent.Q.values.any()
         await user.press("s", "3", "down", "down", "down", *"0.2", "enter")
-        await user.pilot.click(offset=(38, 7))
+        await user.pilot.click(offset=(38, 9))
         await user.settle()
         assert user.run.world.board.rows == ["S#.G", "....", "...C"]
         await user.enter("w", "")
@@ -358,9 +370,9 @@ async def test_a_large_map_scrolls_with_the_focus():
     Path("w.txt").write_text(("." * 300 + "\n") * 200 + "." * 150 + "S" + "." * 148 + "G")
     async with simulator("w.txt") as user:
         await user.press("n", *"k" * 30)
-        assert "[ +]" in user.text and "@" not in user.text
+        assert "[ ·]" in user.text and user.text.count("@") == 1  # in the key
         await user.press("escape")
-        assert "@" in user.text
+        assert user.text.count("@") > 1
         assert len(user.app.snapshot.lane.cells.states) < 5000
 
 

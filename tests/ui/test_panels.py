@@ -15,9 +15,9 @@ from tdtui.planning.sweeps import PLANNERS
 from tdtui.session.playback.snapshot import take_snapshot
 from tdtui.session.setup import new_session
 from tdtui.ui.keys import Keys
-from tdtui.ui.panels.board import Camera
-from tdtui.ui.panels.layers import LAYERS
-from tdtui.ui.panels.layout import Chrome, draw_dashboard
+from tdtui.ui.panels.dashboard import Chrome, draw_dashboard
+from tdtui.ui.panels.world.board import Camera
+from tdtui.ui.panels.world.layers import LAYERS
 from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, find_world
 
 SCENES = int(os.environ.get("TDTUI_SHAKE", 600)) // 150

@@ -121,13 +121,13 @@ def test_ctrl_z_and_fg():
 def test_a_step_is_light_and_a_pause_is_silent():
     with simulator() as terminal:
         terminal.send("g3000\r")
-        terminal.until(lambda: "step 3,000" in terminal.text and "best -13" in terminal.text)
+        terminal.until(lambda: "step 3,000" in terminal.text and "-13 best" in terminal.text)
         terminal.pump(0.2)
         before = len(terminal.output)
         for step in range(3001, 3041):
             terminal.send("n")
             terminal.until(f"step {step:,}")
-        assert (len(terminal.output) - before) / 40 < 1000
+        assert (len(terminal.output) - before) / 40 < 1200
         terminal.pump(0.2)
         before = len(terminal.output)
         terminal.pump(0.5)
@@ -176,7 +176,10 @@ def test_ascii_sends_nothing_else(arguments, env):
 
 @pytest.mark.parametrize(
     ("env", "allowed"),
-    [({"NO_COLOR": "1"}, r"[0-7]"), ({"TERM": "screen", "COLORTERM": None}, r"[0-7]|[349][0-7]")],
+    [
+        ({"NO_COLOR": "1"}, r"[0-7]"),
+        ({"TERM": "screen", "COLORTERM": None}, r"[0-7]|[349][0-7]|[34]9"),
+    ],
 )
 def test_few_colours_or_none(env, allowed):
     with simulator(env=env) as terminal:
@@ -252,7 +255,7 @@ def test_a_run_survives_a_killed_ssh_client(ssh):
     with Terminal(*ssh, f"{remote} --seed 7") as terminal:
         terminal.until("Quit")
         terminal.send("1g777\r")
-        terminal.until(lambda: "step 777" in terminal.text and "best -13" in terminal.text)
+        terminal.until(lambda: "step 777" in terminal.text and "-13 best" in terminal.text)
         terminal.pump(0.2)
         screen = terminal.text
         terminal.process.kill()

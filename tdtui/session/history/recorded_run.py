@@ -39,8 +39,26 @@ class RecordedRun(Run):
             self.step()
             if stop.armed:
                 error = records.update.target - records.update.old
-                if stop.reached(self, records.move, records.reason, error):
+                stop.check(self, records.move, records.reason, error)
+                if stop.gap < math.inf and self.disagreement() >= stop.gap:
+                    stop.hit = True
+                if stop.hit:
                     break
+
+    def disagreement(self) -> float:
+        """How far Sarsa's target for the last step lies below Q-learning's."""
+        records, agent = self.recorder, self.agent
+        if records.move.terminated or records.move.truncated:
+            return 0.0
+        actions = len(agent.Q[self.state])
+        row = records.next_rows[:actions]
+        chosen, _ = self.coming_choice()
+        if agent.table_count == 1:
+            return float(agent.gamma * (max(row) - row[chosen]))
+        best = -math.inf  # of the two tables' sum
+        for a in range(actions):
+            best = max(best, row[a] + records.next_rows[actions + a])
+        return float(agent.gamma * (best - row[chosen] - records.next_rows[actions + chosen]) / 2)
 
     def own_generators(self) -> AbstractContextManager[None]:
         """Around anything that may call other people's code."""
@@ -82,7 +100,7 @@ class RecordedRun(Run):
             self.broken = False
 
     def restart_episode(self) -> None:
-        self.held = NO_TRANSITION
+        self.held, self.recorder.happened = NO_TRANSITION, 0
         self.agent.cut_short(self.state)
         self.agent.next_action = NONE
         self.begin_episode()

@@ -1,19 +1,21 @@
 """What a run keeps for the screen. None of it grows with the length of the run."""
 
 import math
+from typing import Final
 
 import numpy as np
 
-from tdtui.arrays import Floats, Ints
+from tdtui.arrays import Bools, Floats, Ints
 from tdtui.compiler.fields import Compilable
 from tdtui.learning.agent import Agent
 from tdtui.learning.environment import NO_TRANSITION, Transition
 from tdtui.learning.loop import Recorder, Run
 from tdtui.learning.update import NO_UPDATE, Update
-from tdtui.worlds.world import NONE, World
+from tdtui.worlds.world import FELL, NONE, World
 
 RECENT = 256  # steps or episodes that are kept one by one; a power of 2
 BUCKETS = 512
+COUNTED = 64  # beside the world's events: the step took the action whose use is a measure
 
 
 class PerEpisode(Compilable):
@@ -50,38 +52,52 @@ class Records(Recorder):
     chosen: int  # A′, if it was chosen before the update
     epsilon: float
     next_rows: Floats  # Q(S′, ·) before the update, in each of the agent's tables
+    next_v: float  # V(S′), likewise
     may_be_seen: bool  # is this step the last of a burst? Only then are those rows worth copying
 
     visits: Ints  # by state
     trail: Ints  # rings, by step
     outcomes: Ints
+    rewards: Floats
     errors: Floats
+    rewarded: bool  # has any reward not been 0?
+
+    events: Final[Ints]  # of each outcome
+    happened: int  # the events of this episode so far
     returns: PerEpisode
     lengths: PerEpisode
-    rewarded: bool  # has any reward not been 0?
+    fell: Bools  # a ring, by episode
+    uses: PerEpisode  # 1 for an episode that took the counted action
+    uses_noted: int  # in how many episodes; an older save has none for its past
 
     def __init__(self, world: World) -> None:
         self.move, self.update, self.reason, self.chosen = NO_TRANSITION, NO_UPDATE, NONE, NONE
-        self.epsilon = 0.0
+        self.epsilon, self.next_v = 0.0, math.nan
         self.next_rows = np.zeros(2 * world.most_actions)
         self.may_be_seen = True
         self.visits = np.zeros(world.states, np.int64)
         self.trail = np.zeros(RECENT, np.int64)
         self.outcomes = np.full(RECENT, NONE)
+        self.rewards = np.full(RECENT, math.nan)
         self.errors = np.zeros(RECENT)
-        self.returns, self.lengths = PerEpisode(), PerEpisode()
         self.rewarded = False
+        self.events, self.happened = _events(world), 0
+        self.returns, self.lengths, self.uses = PerEpisode(), PerEpisode(), PerEpisode()
+        self.fell, self.uses_noted = np.zeros(RECENT, bool), 0
 
     def note_move(self, run: Run, t: Transition) -> None:
         self.visits[t.state] += 1
         self.trail[(run.steps - 1) & (RECENT - 1)] = t.state
         self.outcomes[(run.steps - 1) & (RECENT - 1)] = t.outcome
+        self.rewards[(run.steps - 1) & (RECENT - 1)] = t.reward
         self.rewarded |= t.reward != 0
+        self.happened |= self.events[t.outcome]
         if self.may_be_seen:
             self.reason = run.agent.reason
             self.note_next_rows(run.agent, t.next_state)
 
     def note_next_rows(self, agent: Agent, s_next: int) -> None:
+        self.next_v = agent.V[s_next]
         self.next_rows[:] = 0.0
         for number in range(agent.table_count):
             row = agent.table(number)[s_next]
@@ -98,6 +114,21 @@ class Records(Recorder):
     def note_episode(self, run: Run, t: Transition) -> None:
         self.returns.add(run.episodes, run.total_reward)
         self.lengths.add(run.episodes, float(run.length))
+        self.fell[run.episodes & (RECENT - 1)] = self.happened & FELL != 0
+        self.uses.add(self.uses_noted, 1.0 if self.happened & COUNTED else 0.0)
+        self.uses_noted += 1
+        self.happened = 0
+
+
+def _events(world: World) -> Ints:
+    if world.model is None:
+        return np.zeros(1, np.int8)  # for the outcome NONE, which is −1
+    if world.counted is None:
+        return world.model.events
+    state, action = world.counted
+    events = world.model.events.copy()
+    events[world.model.outcomes(world.first[state] + action)] |= COUNTED
+    return events
 
 
 def latest(ring: np.ndarray, count: int) -> np.ndarray:

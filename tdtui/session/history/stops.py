@@ -112,6 +112,7 @@ class Stop(Compilable):
     event: int  # GOAL or FELL
     exploring: bool
     error: float
+    gap: float  # between Sarsa's target and Q-learning's; the run checks this one
     state: int
     episodes: int  # finished
     optimality: Optimality
@@ -125,18 +126,19 @@ class Stop(Compilable):
         event: int = 0,
         exploring: bool = False,
         error: float = math.inf,
+        gap: float = math.inf,
         state: int = NONE,
         episodes: int = FOR_EVER,
         optimality: Optimality | None = None,
     ) -> None:
-        self.event, self.exploring, self.error = event, exploring, error
+        self.event, self.exploring, self.error, self.gap = event, exploring, error, gap
         self.state, self.episodes = state, episodes
         self.optimality = optimality or Optimality(world)
         self.armed = self.hit = self.one_step = False
         self.events = world.model.events if world.model else np.zeros(0, np.int8)
         self.landing = world.model.landing if world.model else np.zeros(0, np.int32)
 
-    def reached(self, run: Run, move: Transition, reason: int, error: float) -> bool:
+    def check(self, run: Run, move: Transition, reason: int, error: float) -> None:
         events, landing = GOAL * int(move.terminated), move.next_state
         if move.outcome != NONE:
             events, landing = self.events[move.outcome], self.landing[move.outcome]
@@ -150,4 +152,3 @@ class Stop(Compilable):
         )
         if self.optimality.wanted:
             self.hit |= self.optimality.holds(run.agent, move.state if self.one_step else NONE)
-        return self.hit

@@ -109,6 +109,12 @@ class Timeline:
             rules=self.rules,
         )
 
+    def frozen(self) -> "Timeline":
+        """How things stand now, to look at after the run has gone on."""
+        frozen = copy(self)
+        frozen.runs = frozen.unchanged = [run.copy() for run in self.runs]
+        return frozen
+
     def _captured(self) -> States:
         """Before any changes that were made at this step."""
         states = [run.captured() for run in self.unchanged]
@@ -186,7 +192,7 @@ class Timeline:
         if stop:
             stop.one_step = False
             move = run.held if run.is_holding else run.recorder.move
-            stop.reached(run, move, DRIVEN, run.recorder.update.error)
+            stop.check(run, move, DRIVEN, run.recorder.update.error)
 
     def _arrive(self) -> None:
         """Note the state as the steps left it, then make the changes that were made here."""

@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple, Protocol
 
 from tdtui.background import in_background
 from tdtui.errors import BadInput
-from tdtui.session import lessons
 from tdtui.session.history.timeline import PATIENCE
+from tdtui.session.lessons.playing import play
 from tdtui.session.playback.snapshot import Snapshot, take_snapshot
 from tdtui.session.saving.autosave import Autosave, NotSaved
 from tdtui.session.saving.named_code import NamedCode
@@ -269,7 +269,7 @@ class Player:
             if speed is None or speed > INTERPRETED_SPEED:
                 session.source.hurry()
             before, self._stale = session.step, True
-            self.playing = lessons.play(session, int(self._owed))
+            self.playing = play(session, int(self._owed))
             self._owed -= session.step - before
         if speed is None or self._owed >= 1:
             return 0.0

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tdtui.session.lessons import scenes
+from tdtui.session.lessons.playing import Page, page_of
 from tdtui.session.session import Session
 from tdtui.session.sources.source import Ability, Offer
 from tdtui.session.view.choices import View
@@ -20,7 +20,7 @@ class Snapshot:
     offers: dict[str, Offer]
     remark: str
     best_return: float | None
-    scene: tuple[str, int, int] | None  # a lesson's text, its number, and how many there are
+    page: Page | None  # of a lesson
 
     @property
     def lane(self) -> Lane:
@@ -36,7 +36,6 @@ def take_snapshot(session: Session, extent: tuple[int, int], solving: bool = Tru
     max_steps = max(lane.settings.max_steps for lane in lanes)
     best_return = session.oracle.best_return(source.world, max_steps) if solving else None
     session.oracle.cancel_others()
-    story = scenes(session)
     return Snapshot(
         lanes=lanes,
         view=replace(view),
@@ -47,5 +46,5 @@ def take_snapshot(session: Session, extent: tuple[int, int], solving: bool = Tru
         offers=source.offers(),
         remark=source.remark,
         best_return=best_return,
-        scene=(story[view.scene].text, view.scene + 1, len(story)) if story[view.scene :] else None,
+        page=page_of(session),
     )

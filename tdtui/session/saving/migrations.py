@@ -107,6 +107,9 @@ def _from_format_1(entries: Entries) -> Entries:
         samples.append({"step": step, "values": list(map(numbers.add, values))})
         start = edges[-1]
 
+    if (old["view"]["lesson"], old["view"]["scene"]) == ("cliff", 2):
+        old["view"]["scene"] = 3  # a scene has been put before it
+
     header = {
         **{name: old[name] for name in ("settings", "step", "furthest", "view")},
         "world": _world(old["world"]),

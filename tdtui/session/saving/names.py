@@ -18,6 +18,7 @@ PLACES = {
     "episode/state": "state",
     "episode/length": "length",
     "episode/reward": "total_reward",
+    "episode/events": "recorder.happened",
     "episode/broken": "broken",
     "random/agent": "agent.random.state",
     "random/world": "env.random.state",
@@ -56,10 +57,13 @@ PLACES = {
     "move/chosen": "recorder.chosen",
     "move/epsilon": "recorder.epsilon",
     "move/next_rows": "recorder.next_rows",
+    "move/next_v": "recorder.next_v",
     "visits": "recorder.visits",
     "rewarded": "recorder.rewarded",
     "recent/states": "recorder.trail",
     "recent/outcomes": "recorder.outcomes",
+    "recent/rewards": "recorder.rewards",
+    "recent/fell": "recorder.fell",
     "recent/errors": "recorder.errors",
     "returns/recent": "recorder.returns.recent",
     "returns/sums": "recorder.returns.sums",
@@ -67,6 +71,10 @@ PLACES = {
     "lengths/recent": "recorder.lengths.recent",
     "lengths/sums": "recorder.lengths.sums",
     "lengths/doublings": "recorder.lengths.doublings",
+    "uses/recent": "recorder.uses.recent",
+    "uses/sums": "recorder.uses.sums",
+    "uses/doublings": "recorder.uses.doublings",
+    "uses/count": "recorder.uses_noted",
 }
 NAMES = {place: name for name, place in PLACES.items()}
 

@@ -82,8 +82,12 @@ class View(Struct):
     driving: bool = False
     lane: int = 0
     cursor: int | None = None
+    pseudocode: bool = False
+    other_rules: bool = False
     lesson: str = ""
+    lesson_file: str = ""
     scene: int = 0
+    answered: bool = False
 
 
 class Sweep(Struct):

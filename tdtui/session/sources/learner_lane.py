@@ -7,17 +7,18 @@ from tdtui.planning.paths import Path, follow, greedy_path
 from tdtui.session.history import samples
 from tdtui.session.history.log import Edit, Tune
 from tdtui.session.history.recorded_run import RecordedRun
-from tdtui.session.history.records import latest
+from tdtui.session.history.records import PerEpisode, latest
 from tdtui.session.history.timeline import Timeline
 from tdtui.session.view.cells import Cells, Tables
 from tdtui.session.view.choices import View
 from tdtui.session.view.explanation import explain
 from tdtui.session.view.hints import hint_for
-from tdtui.session.view.lane import Accuracy, Lane, Progress
+from tdtui.session.view.lane import Accuracy, Lane, Progress, Tally
 from tdtui.session.view.truth import Oracle, Truth
 from tdtui.worlds.world import FELL, NONE
 
 TRAIL = 5
+FEW_STATES = 30  # with no map, a world this small is always drawn beside its true values
 
 
 def learner_lane(
@@ -31,8 +32,10 @@ def learner_lane(
     if world.model and not method.predicts:
         start = run.state if world.board and world.board.depth > 1 and can_go_on else None
         path = greedy_path(world, agent.Q.values, start)
-    truth = _truth(run, oracle) if view.needs_truth else None
+    small = world.model is not None and not world.board and world.states <= FEW_STATES
+    truth = _truth(run, oracle) if view.needs_truth or small else None
     undecided = view.driving or not can_go_on or run.is_holding
+    undecided |= view.pseudocode and agent.next_action == NONE  # its line is still to come
     trail = latest(records.trail, run.steps)[::-1][: min(TRAIL, run.length or TRAIL)]
     exploring = [] if method.predicts else ["epsilon"]
     return Lane(
@@ -46,9 +49,11 @@ def learner_lane(
         cells=Cells(world, _tables(run), focus, extent),
         path=path,
         errors=latest(records.errors, run.steps),
-        truth=truth,
+        truth=truth if view.needs_truth else None,
+        true_values=truth and truth.answer,
         accuracy=_accuracy(timeline, lane, truth, path),
         predicts=method.predicts,
+        method=method,
         state=run.state,
         choice=None if undecided else int(run.coming_choice()[0]),
         episodes=run.episodes,
@@ -88,15 +93,23 @@ def _truth(run: RecordedRun, oracle: Oracle) -> Truth:
 
 def _progress(timeline: Timeline, lane: int) -> Progress:
     run = timeline.runs[lane]
-    returns, lengths = run.recorder.returns, run.recorder.lengths
+    records = run.recorder
     marks = [
         (change.episodes, timeline.methods[change.changes["algo"]].title)
         for change in timeline.log.through(run.steps)
         if type(change) is Tune and change.lane == lane and "algo" in change.changes and change.step
     ]
-    sums, counts = returns.buckets(run.episodes)
-    recent = latest(returns.recent, run.episodes)
-    return Progress(recent, sums, counts, lengths.buckets(run.episodes)[0], marks)
+    return Progress(
+        returns=_tally(records.returns, run.episodes),
+        lengths=_tally(records.lengths, run.episodes),
+        uses=_tally(records.uses, records.uses_noted),
+        fell=latest(records.fell, run.episodes),
+        marks=marks,
+    )
+
+
+def _tally(numbers: PerEpisode, episodes: int) -> Tally:
+    return Tally(latest(numbers.recent, episodes), *numbers.buckets(episodes))
 
 
 def _accuracy(
@@ -128,7 +141,7 @@ def _falls(run: RecordedRun) -> tuple[int, ...]:
     model = run.world.model
     if model is None:
         return ()
-    outcomes = latest(run.recorder.outcomes, run.steps)[-3 * TRAIL :].tolist()
+    outcomes = latest(run.recorder.outcomes, run.steps)[-TRAIL:].tolist()
     return tuple(int(model.landing[o]) for o in outcomes if o != NONE and model.events[o] & FELL)
 
 

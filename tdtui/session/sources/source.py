@@ -17,6 +17,7 @@ Job = Iterator[None]  # long work, which yields often so that it can be cancelle
 class Ability(Enum):
     REWIND = "rewind"
     RUN_UNTIL = "run until"
+    LINES = "taking a step apart"
     DRIVE = "driving"
     CHANGE = "changing the algorithm, settings or world"
 
@@ -104,6 +105,12 @@ class Source:
         raise NotImplementedError
 
     def until_optimal(self, lane: int, oracle: Oracle) -> Job:
+        raise NotImplementedError
+
+    # LINES
+
+    def next_line(self, lane: int) -> None:
+        """Go on by one line of that learner's pseudocode."""
         raise NotImplementedError
 
     # DRIVE

@@ -40,10 +40,11 @@ class Cells:
         self.states, self._first = states, first
         self._favoured = (ranks == per_row(np.maximum, ranks, first).repeat(counts)).tobytes()
 
-    def untouched(self) -> set[int]:
-        """States never visited, whose actions are all still tied."""
+    def untouched(self, first_value: float | str) -> set[int]:
+        """States that still have their first values. Random ones are never told apart."""
         tied = per_row(np.maximum, self.q, self._first) == per_row(np.minimum, self.q, self._first)
-        return set(self.states[(self.visits == 0) & tied].tolist())
+        unchanged = (self.visits == 0) if first_value == "random" else self.values == first_value
+        return set(self.states[unchanged & tied].tolist())
 
     def row(self, state: int) -> slice:
         return self._slices[state]

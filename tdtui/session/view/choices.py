@@ -11,8 +11,12 @@ class View:
     driving: bool = False
     lane: int = 0  # the learner that keys and panels are about
     cursor: int | None = None  # the state being inspected
-    lesson: str = ""
+    pseudocode: bool = False
+    other_rules: bool = False
+    lesson: str = ""  # its name
+    lesson_file: str = ""  # its text, unless it is built in
     scene: int = 0
+    answered: bool = False  # the scene's question
 
     @property
     def needs_truth(self) -> bool:

@@ -1,5 +1,6 @@
 """The last step, taken apart."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,28 @@ from tdtui.arrays import Floats
 from tdtui.learning.catalog import Method
 from tdtui.learning.environment import Transition
 from tdtui.learning.parts.model import NOTED, Model
-from tdtui.learning.parts.policies.epsilon_greedy import expected
 from tdtui.learning.parts.reasons import DRIVEN
 from tdtui.learning.parts.returns import LastVisits, Visits
 from tdtui.learning.parts.traces import FADED, Traces
 from tdtui.learning.update import Update
 from tdtui.session.history.recorded_run import RecordedRun
+from tdtui.session.history.records import latest
+from tdtui.session.view.pseudocode import Stage, estimate_of, pseudocode
+from tdtui.text import plural
 from tdtui.worlds.world import NONE
 
 SWAP_TABLES = str.maketrans("₁₂", "₂₁")
 SHOWN = 500  # the most states that one step is said to touch
+
+
+class Ahead(NamedTuple):
+    """What was known of S′ before the update."""
+
+    rows: Floats  # Q(S′, ·), in each of the agent's tables
+    chances: Floats
+    v: float
+    action: int  # A′, whether the rule used it or not; NONE if there is none
+    reason: int
 
 
 class Explanation(NamedTuple):
@@ -26,72 +39,90 @@ class Explanation(NamedTuple):
     reason: int
     events: int
     landing: int
+    begins_episode: bool
     waiting: Transition | None  # a driven move, whose update needs the user's next action
     update: Update | None
-    estimate: str  # its name in the book, such as Q(S,A)
-    formula: str
     gamma: float
-    others: dict[str, tuple[float, float]]  # each other rule's target: the least and the most
+    epsilon: float
+    ahead: Ahead
+    rewards: list[float]  # the latest of those in the target, as far back as they are remembered
     touched: dict[int, float]  # states that learning reaches beyond this one, each by up to 1
     remark: str  # what the step did that the formula does not show
+    stage: Stage = Stage.DONE  # how much of it the user has been shown
+
+    def shows(self, stage: Stage) -> bool:
+        return self.stage >= stage
+
+    @property
+    def estimate(self) -> str:
+        """Its name in the book, such as Q(S,A)."""
+        return self.as_tossed(estimate_of(self.method))
+
+    def as_tossed(self, text: str) -> str:
+        """With Q₁ and Q₂ in the roles that the coin gave them."""
+        swapped = self.update and self.update.table and self.shows(Stage.COIN)
+        return text.translate(SWAP_TABLES) if swapped else text
+
+    @property
+    def stages(self) -> list[Stage]:
+        """The lines of the pseudocode that this step went through."""
+        skipped = set()
+        if self.method.picks_ahead and not self.begins_episode:
+            skipped.add(Stage.CHOOSE)
+        if self.move.terminated or self.ahead.action == NONE:
+            skipped.add(Stage.CHOOSE_NEXT)
+        if self.update is None:
+            skipped |= {stage for stage in Stage if stage >= Stage.COIN}
+        lines = pseudocode(self.method)
+        return [line.stage for line in lines if line.stage and line.stage not in skipped]
 
 
 def explain(run: RecordedRun) -> Explanation | None:
     """Of the last move that was learned from or, if there is none yet, of one that waits."""
-    records, method, model = run.recorder, run.method, run.world.model
+    records, model = run.recorder, run.world.model
     learned = records.move.state != NONE
     if not (learned or run.is_holding):
         return None
     move = records.move if learned else run.held
     update = records.update if records.update.state != NONE else None
-    estimate, formula = "V(S)" if method.predicts else "Q(S,A)", method.target_formula
-    if run.agent.table_count > 1:
-        estimate = "Q₁(S,A)"
-        if records.update.table:
-            estimate, formula = estimate.translate(SWAP_TABLES), formula.translate(SWAP_TABLES)
-    comparable = update and method.one_step and not method.predicts
+    later_steps = 1 if learned and run.is_holding else 0
+    rewards = latest(records.rewards, run.steps)
+    rewards = rewards[: len(rewards) - later_steps][-(update.rewards if update else 1) :]
     touched, remark = _beyond_one_step(run, move, update)
     return Explanation(
-        method=method,
+        method=run.method,
         move=move,
         reason=records.reason if learned else DRIVEN,
         events=int(model.events[move.outcome]) if model else 0,
         landing=int(model.landing[move.outcome]) if model else move.next_state,
+        begins_episode=(run.length - later_steps or run.last_length) == 1,
         waiting=run.held if run.is_holding else None,
         update=update,
-        estimate=estimate,
-        formula=formula,
         gamma=run.agent.gamma,
-        others=_other_targets(run) if comparable else {},
+        epsilon=records.epsilon,
+        ahead=_ahead(run, move),
+        rewards=rewards[~np.isnan(rewards)].tolist() or [move.reward],
         touched=touched,
         remark=remark,
     )
 
 
-def next_rows(run: RecordedRun) -> Floats:
-    """Q(S′, ·) as it was before the update: a row for each of the agent's tables."""
-    shape = run.agent.table_count, len(run.world.actions[run.recorder.move.next_state])
-    return run.recorder.next_rows[: shape[0] * shape[1]].reshape(shape).copy()
-
-
-def _other_targets(run: RecordedRun) -> dict[str, tuple[float, float]]:
-    """Double Q would begin with both of its tables equal to Q."""
-    records, t = run.recorder, run.recorder.move
-    q = np.zeros(1) if t.terminated else next_rows(run).mean(axis=0)
-    chosen = records.chosen
-    if chosen == NONE and not (t.terminated or t.truncated):
-        chosen, _ = run.coming_choice()
-    worth = {
-        "Sarsa": (q.min(), q.max()) if chosen == NONE or t.terminated else (q[chosen], q[chosen]),
-        "Q-learning": (q.max(), q.max()),
-        "Expected Sarsa": (expected(q, records.epsilon), expected(q, records.epsilon)),
-        "Double Q": (q.max(), q.max()),
-    }
-    return {
-        title: (float(t.reward + run.agent.gamma * least), float(t.reward + run.agent.gamma * most))
-        for title, (least, most) in worth.items()
-        if not run.method.title.startswith(title)
-    }
+def _ahead(run: RecordedRun, move: Transition) -> Ahead:
+    records, agent = run.recorder, run.agent
+    actions = 0 if move.terminated else len(run.world.actions[move.next_state])
+    rows = records.next_rows[: agent.table_count * actions].reshape(agent.table_count, actions)
+    chances = np.zeros(0)
+    if actions:
+        policy = copy(agent.policy)
+        policy.epsilon = records.epsilon  # the episode's end may have changed it since
+        chances = policy.chances(rows.mean(axis=0), np.array([0, actions]))
+    action, reason = records.chosen, agent.reason
+    if run.is_holding:
+        action, reason = run.held.action, DRIVEN
+    elif action == NONE and not (move.terminated or move.truncated or run.broken):
+        action, reason = run.coming_choice()
+    v = 0.0 if move.terminated else records.next_v
+    return Ahead(rows.copy(), chances, v, int(action), reason)
 
 
 def _beyond_one_step(
@@ -104,18 +135,18 @@ def _beyond_one_step(
             return _of_visits(part, move, update)
         if isinstance(part, Model):
             drawn = part.drawn[: min(part.draws, NOTED)].tolist()
-            remark = f"Then {part.planning:,} planned updates, of remembered steps drawn at random."
-            return dict.fromkeys(drawn, 1.0), remark
+            steps = plural(part.planning, "remembered step")
+            return dict.fromkeys(drawn, 1.0), f"Then it replayed {steps}."
     return {}, ""
 
 
 def _of_traces(run: RecordedRun, traces: Traces) -> tuple[dict[int, float], str]:
     z, entries = traces.z[: traces.count], traces.entries[: traces.count]
     states = entries if run.method.predicts else run.world.state_of_pair[entries]
-    moved = "The same δ moved all the values that had a trace z."
     if not (z > FADED).any():
-        return {}, f"{moved} The trace ends here."
-    return {int(states[i]): min(1.0, z[i]) for i in np.argsort(z)[-SHOWN:]}, moved
+        return {}, "The whole trace moved too, and ends here."
+    touched = {int(states[i]): min(1.0, z[i]) for i in np.argsort(z)[-SHOWN:]}
+    return touched, "The whole trace moved too."
 
 
 def _of_visits(
@@ -123,9 +154,13 @@ def _of_visits(
 ) -> tuple[dict[int, float], str]:
     waiting = dict.fromkeys(visits.states()[-SHOWN:].tolist(), 1.0)
     if update and (move.terminated or move.truncated):
-        return waiting, f"The end updated {update.rewards:,} visits at once; above is the earliest."
+        later = plural(update.rewards - 1, "later visit")
+        return waiting, f"The end also updated {later}." if update.rewards > 1 else ""
     if update:
-        return waiting, f"The update is for the visit made {update.rewards:,} steps ago."
+        return waiting, ""
     if isinstance(visits, LastVisits):
-        return waiting, f"The first update needs {visits.n:,} rewards; {len(visits):,} so far."
-    return waiting, f"{len(visits):,} visits wait for the episode to end."
+        return waiting, f"The first update needs {visits.n:,} rewards, and has {len(visits):,}."
+    return (
+        waiting,
+        f"It learns only when the episode ends, from {plural(len(visits), 'visit')} so far.",
+    )

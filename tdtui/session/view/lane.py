@@ -1,9 +1,10 @@
 """All that the screen knows of one learner or planner. What a source cannot offer is None."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tdtui.arrays import Floats
+from tdtui.arrays import Bools, Floats
+from tdtui.learning.catalog import Method
 from tdtui.planning.paths import Path
 from tdtui.session.view.cells import Cells
 from tdtui.session.view.explanation import Explanation
@@ -12,12 +13,24 @@ from tdtui.session.view.truth import Truth
 from tdtui.settings import Settings
 from tdtui.worlds.world import World
 
+if TYPE_CHECKING:  # they bring in SciPy, which would slow the launch
+    from tdtui.planning.batch import Episode
+    from tdtui.planning.bellman import Answer
+
+
+class Tally(NamedTuple):
+    """A number for each episode."""
+
+    recent: Floats  # the latest, one by one
+    sums: Floats  # all of them, in buckets
+    counts: Floats  # of the episodes in each bucket
+
 
 class Progress(NamedTuple):
-    recent: Floats  # returns
-    sums: Floats  # of all returns, in buckets
-    counts: Floats
-    lengths: Floats  # sums, in the same buckets
+    returns: Tally
+    lengths: Tally
+    uses: Tally  # of the world's counted action
+    fell: Bools  # in each of the recent episodes
     marks: list[tuple[int, str]]  # the episodes finished at each switch, and the new algorithm
 
 
@@ -34,6 +47,11 @@ class SweepReport(NamedTuple):
     finished: bool
 
 
+class BatchReport(NamedTuple):
+    episodes: list["Episode"]
+    history: Floats  # [pass, state]: the values after each pass so far
+
+
 @dataclass(frozen=True, eq=False)
 class Lane:
     world: World
@@ -46,9 +64,11 @@ class Lane:
     cells: Cells
     errors: Floats
     path: Path | None = None
-    truth: Truth | None = None
+    truth: Truth | None = None  # if the user has asked for it
+    true_values: "Answer | None" = None  # and, in a small world with no map, unasked
     accuracy: Accuracy | None = None
     predicts: bool = False
+    method: Method | None = None
     state: int | None = None
     choice: int | None = None
     episodes: int = 0
@@ -60,3 +80,4 @@ class Lane:
     hint: Hint | None = None
     picture: str = ""  # the world's own drawing of itself
     sweep: SweepReport | None = None
+    batch: BatchReport | None = None

@@ -1,11 +1,17 @@
 """The lines above and below the panels: status, message and keys."""
 
+from collections.abc import Iterator
+
 from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.drawing.numbers import brief
 from tdtui.session.playback.snapshot import Snapshot
+from tdtui.session.view.lane import Lane
+from tdtui.session.view.pseudocode import Stage
 from tdtui.settings import SETTINGS
+from tdtui.ui.panels.step.sentences import sentences_for
 
 ALWAYS_SHOWN = 2  # the last keys of the footer
+READABLE = 2  # steps a second at which a sentence on each can still be read
 
 
 def draw_status(canvas: Canvas, snapshot: Snapshot, playing: bool, unsaved: bool) -> None:
@@ -16,41 +22,54 @@ def draw_status(canvas: Canvas, snapshot: Snapshot, playing: bool, unsaved: bool
     warning = " NOT SAVED " if unsaved else ""
     state = "playing" if playing else "paused "
     room = canvas.width - len(where) - len(state) - len(warning) - 4
-    title = f" · {lane.title}"
+    title = "" if lane.batch else f" · {lane.title}"
     name = canvas.part(1, 0, max(8, room - canvas.measure(title) - 1), 1).write(
         0, 0, lane.world.name, "bold"
     )
-    left = canvas.part(0, 0, room, 1)
-    x = left.write(1 + name, 0, title, "key") + 1
-    settings = lane.settings.as_dict()
-    for name_ in lane.headline:
-        label, value = SETTINGS[name_].label, brief(settings[name_])
-        if x + canvas.measure(f" {label} {value}") < room:
-            x = left.line(x + 1, 0, (f"{label} ", "dim"), (value, "")) + (room > 60)
+    left = canvas.part(0, 0, room - 1, 1)
+    settings = left.columns_from(left.write(1 + name, 0, title, "bold"))
+    settings.line(0, 0, *settings.fitting(*_ways_to_list(lane)))
     canvas.put(room, 0, warning, "alarm")
     canvas.line(
-        room + len(warning) + 1, 0, (f"{where}  ", ""), (state, "key" if playing else "note")
+        room + len(warning) + 1,
+        0,
+        (f"{where}  ", ""),
+        (state, "reward bold" if playing else "bold"),
     )
 
 
-def message(snapshot: Snapshot, notice: str, advice: str, playing: bool) -> Phrase:
-    """The one thing that is most worth saying now."""
+def _ways_to_list(lane: Lane) -> Iterator[list[Phrase]]:
+    """Its main settings, with less and less room."""
+    values = lane.settings.as_dict()
+    for count in range(len(lane.headline), -1, -1):
+        for gap in ("   ", "  ", " "):
+            yield [
+                phrase
+                for name in lane.headline[:count]
+                for phrase in ((f"{gap}{SETTINGS[name].label} ", "dim"), (brief(values[name]), ""))
+            ]
+
+
+def message(canvas: Canvas, snapshot: Snapshot, playing: bool, rows: int) -> list[Phrase]:
+    """What is most worth saying now, as fully as fits in these rows."""
     lane, speed = snapshot.lane, snapshot.view.speed
-    if notice or advice:
-        return (notice, "note") if notice else (advice, "")
-    if snapshot.scene:
-        text, number, scenes = snapshot.scene
-        onward = "{key:proceed} goes on" if number < scenes else "{key:lessons} for another lesson"
-        return f"{text} ({number}/{scenes}; {onward})", ""
-    if lane.hint and not (lane.hint.fleeting and playing and (speed is None or speed > 10)):
-        return lane.hint.text, "note"
+    too_fast = playing and (speed is None or speed > READABLE)
+    if lane.hint and not (lane.hint.fleeting and too_fast):
+        return [(lane.hint.text, "bold")]
+    told = lane.explanation
+    sentences = [""] if too_fast or told is None else sentences_for(told, lane.world)
     if snapshot.step < snapshot.furthest:
-        return (
-            f"Rewound from step {snapshot.furthest:,}. Going on repeats what happened; "
-            "a change starts a new branch, and the old one is kept.",
-            "dim",
-        )
-    return snapshot.remark or lane.world.tip or lane.world.about, "dim"
+        rewound = f"Rewound from step {snapshot.furthest:,}."
+        branch = "Going on repeats it; a change starts a new branch, and the old one is kept."
+        asides = [f"{rewound} {branch}", rewound]
+    elif not sentences[0]:
+        asides = [snapshot.remark or (lane.world.tip if told else "") or lane.world.about]
+    elif told and told.stage is not Stage.DONE:
+        asides = ["Press {key:line}.", ""]
+    else:
+        asides = [snapshot.remark if len(snapshot.lanes) == 1 else "", ""]
+    choices = [[(f"{text} ", ""), (aside, "dim")] for aside in asides for text in sentences]
+    return next((each for each in choices if len(canvas.wrapped(*each)) <= rows), choices[-1])
 
 
 def draw_keys(canvas: Canvas, keys: list[tuple[str, str]]) -> None:
@@ -60,4 +79,4 @@ def draw_keys(canvas: Canvas, keys: list[tuple[str, str]]) -> None:
         del keys[-ALWAYS_SHOWN - 1]
     x = 1
     for key, meaning in keys:
-        x = canvas.line(x, 0, (key, "key"), (f" {meaning}", "")) + 2
+        x = canvas.line(x, 0, (key, "bold"), (f" {meaning}", "dim")) + 2

@@ -1,44 +1,133 @@
-"""Every learner's whole history, on one pair of axes."""
+"""Is it learning? What is worth measuring in this world, and its curve."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from tdtui.arrays import Floats
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.numbers import brief, robust_range
-from tdtui.drawing.plots import draw_plot
+from tdtui.drawing.numbers import brief, percent
+from tdtui.drawing.plots import Area, draw_plot
 from tdtui.experiments.chart import Plot, Series
 from tdtui.session.playback.snapshot import Snapshot
-from tdtui.ui.panels.reward import pays_the_same, whole_history
+from tdtui.session.view.lane import Lane, Progress, Tally
 
-FEWEST = 3  # episodes that make a curve
-
-
-def has_curves(snapshot: Snapshot) -> bool:
-    return any(lane.episodes >= FEWEST for lane in snapshot.lanes)
+WINDOWS = (1, 2, 5, 10, 20, 50, 100)  # episodes, or buckets of them, in a moving mean
 
 
-def draw_curves(canvas: Canvas, snapshot: Snapshot, title: str) -> None:
-    lengths, best = pays_the_same(snapshot), snapshot.best_return
-    note = "per episode" + ("" if best is None else f", best {brief(best)}")
-    inside = canvas.framed(title, "always the same, so steps per episode" if lengths else note)
-    series = []
-    for lane in snapshot.lanes:
-        assert lane.progress
-        means = edges = np.zeros(0)
-        if lane.episodes >= FEWEST:
-            sums = lane.progress.lengths if lengths else lane.progress.sums
-            points = max(1, min(inside.width // 4, max(10, lane.episodes // 25)))
-            means, edges = whole_history(lane.progress, sums, points)
-        series.append(Series("", edges[1:], means))
-    ranges = np.array([robust_range(each.y) for each in series if len(each.y)] or [(0, 0)])
-    low, high = ranges.min(), max(ranges.max(), ranges.max() if lengths or best is None else best)
-    y_range = (low - (high - low) / 10, high) if low < high else None
-    draw_plot(inside, Plot("", "episode", "", series, y_range), legend=False)
+class Measure(NamedTuple):
+    title: str
+    tally: Callable[[Progress], Tally]
+    ink: str
+    best: float | None = None
+    spell: Callable[[float], str] = brief
+    log: bool = False
+
+
+class Curve(NamedTuple):
+    episodes: Floats
+    means: Floats
+    window: int  # the episodes in the last of those means
+
+
+def measure_of(snapshot: Snapshot) -> Measure:
+    lane, world = snapshot.lane, snapshot.lane.world
+    if world.counted:
+        state, action = world.counted
+        names, best = world.actions[state], None
+        if lane.true_values and not lane.true_values.best[world.first[state] + action]:
+            best = lane.settings.epsilon / len(names)  # exploring alone takes it that often
+        title = f"Takes {names[action]}"
+        return Measure(title, lambda progress: progress.uses, "measure", best, _share)
+    if world.pays_the_same:
+        return Measure("Steps", lambda progress: progress.lengths, "measure", log=True)
+    return Measure("Reward", lambda progress: progress.returns, "reward", snapshot.best_return)
+
+
+def shows_error(snapshot: Snapshot) -> bool:
+    """A fixed policy never earns more, so there progress is in the values alone."""
+    return all(lane.predicts and lane.accuracy for lane in snapshot.lanes)
+
+
+def curves_of(snapshot: Snapshot, measure: Measure) -> list[Curve]:
+    """Each learner's moving mean, all over about the same number of episodes."""
+    tallies = [(lane, measure.tally(lane.progress)) for lane in snapshot.lanes if lane.progress]
+    fewest = min((tally for _, tally in tallies), key=lambda tally: tally.counts.sum())
+    buckets = max(window for window in WINDOWS if window <= max(1, len(fewest.sums) / 4))
+    window = buckets * int(fewest.counts[:1].sum() or 1)
+    return [_moving_mean(tally, window, lane.episodes) for lane, tally in tallies]
+
+
+def _moving_mean(tally: Tally, window: int, episodes: int) -> Curve:
+    if not len(tally.sums):
+        return Curve(tally.sums, tally.sums, 0)
+    span = min(len(tally.sums), max(1, round(window / tally.counts[0])))
+    totals, counts = np.r_[0, tally.sums.cumsum()], np.r_[0, tally.counts.cumsum()]
+    sizes = counts[span:] - counts[:-span]
+    unnoted = episodes - counts[-1]
+    return Curve(counts[span:] + unnoted, (totals[span:] - totals[:-span]) / sizes, int(sizes[-1]))
+
+
+def draw_curves(canvas: Canvas, snapshot: Snapshot, measure: Measure, curves: list[Curve]) -> None:
+    known = np.concatenate([curve.means for curve in curves])
+    if max(len(curve.means) for curve in curves) < 2 or not np.isfinite(known).all():
+        return
+    series = [Series("", curve.episodes, curve.means) for curve in curves]
+    inks = [f"line{index}" for index in range(len(curves))] if curves[1:] else [measure.ink]
+    low, high = float(known.min()), float(known.max())
+    if measure.best is not None and np.isfinite(measure.best):
+        low, high = min(low, measure.best), max(high, measure.best)
+        episodes = np.concatenate([curve.episodes for curve in curves])
+        ends = np.array([episodes.min(), episodes.max()])
+        series.append(Series("", ends, np.full(2, measure.best), dashed=True))
+        inks.append("frame")
+    if not measure.log:  # the first episodes can be so bad that they would flatten the rest
+        later = np.concatenate([curve.means[len(curve.means) // 8 :] for curve in curves])
+        low = max(low, high - 2.5 * (high - later.min())) if later.min() < high else low
+    if measure.spell is _share:
+        low, high = 0.0, 1.0
+    plot = Plot("", "episode", "", series, (low, high) if low < high else None, log_y=measure.log)
+    area = draw_plot(canvas, plot, legend=False, inks=inks, spell=measure.spell)
+    if area and inks[-1] == "frame":
+        assert measure.best is not None
+        _label_best(area, measure.best, measure.spell)
+    if area and not curves[1:]:
+        _mark_switches(area, snapshot.lane)
 
 
 def draw_errors(canvas: Canvas, snapshot: Snapshot) -> None:
-    series = [
-        Series("", np.log10(lane.accuracy.steps + 1), lane.accuracy.rms)
-        for lane in snapshot.lanes
-        if lane.accuracy
-    ]
-    draw_plot(canvas, Plot("", "steps, as a power of 10", "", series), legend=False)
+    known = [lane.accuracy for lane in snapshot.lanes if lane.accuracy]
+    series = [Series("", accuracy.steps, accuracy.rms) for accuracy in known]
+    errors = np.concatenate([accuracy.rms for accuracy in known])
+    largest = float(errors[np.isfinite(errors)].max(initial=0))
+    if largest and len(known[0].rms) > 1:
+        inks = [] if known[1:] else ["measure"]
+        draw_plot(canvas, Plot("", "step", "", series, (0, largest)), legend=False, inks=inks)
+
+
+def _label_best(area: Area, best: float, spell: Callable[[float], str]) -> None:
+    """On its line, where no curve is."""
+    canvas, y = area.canvas, area.scale.row(best)
+    label = "best" if best in area.scale.ticks else f"best {spell(best)}"
+    inks = canvas.inks[canvas.top + y][canvas.left : canvas.left + canvas.width]
+    for x in range(canvas.width - len(label)):
+        if set(inks[x : x + len(label) + 1]) <= {"frame", ""}:
+            canvas.write(x, y, f"{label} ", "dim")
+            return
+
+
+def _mark_switches(area: Area, lane: Lane) -> None:
+    assert lane.progress
+    canvas = area.canvas
+    for episode, title in lane.progress.marks[-20:]:
+        x, name = max(0, area.column(episode)), title.removesuffix("-learning")
+        for y in range(canvas.height):
+            if canvas.inks[canvas.top + y][canvas.left + min(x, canvas.width - 1)] in ("", "frame"):
+                canvas.put(x, y, "┊", "dim")
+        start = x + 1 if x + len(name) < canvas.width else max(0, x - len(name))
+        canvas.write(start, canvas.height - 1, name, "dim")
+
+
+def _share(share: float) -> str:
+    return percent(round(share, 2))

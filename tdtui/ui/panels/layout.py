@@ -1,132 +1,227 @@
-"""Where each panel goes, for any size of terminal."""
+"""Where each panel goes, for any size of terminal. More room buys more explanation."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.session.playback.snapshot import Snapshot
-from tdtui.ui.keys import Keys
+from tdtui.session.practice.card import Card
+from tdtui.session.view.pseudocode import Stage, pseudocode
 from tdtui.ui.panels.actions import draw_actions, rows_needed
-from tdtui.ui.panels.bars import draw_keys, draw_status, message
-from tdtui.ui.panels.board import Camera
-from tdtui.ui.panels.cursor import chain
-from tdtui.ui.panels.curves import draw_curves, has_curves
-from tdtui.ui.panels.race import draw_lanes, lanes_across
-from tdtui.ui.panels.reward import draw_reward
+from tdtui.ui.panels.batch import draw_batch
+from tdtui.ui.panels.progress import draw_progress
+from tdtui.ui.panels.race import draw_lanes, rows_for_lanes
+from tdtui.ui.panels.step.other_rules import draw_other_rules
+from tdtui.ui.panels.step.pseudocode import draw_pseudocode
+from tdtui.ui.panels.step.update import draw_update
+from tdtui.ui.panels.symbols import draw_symbols
 from tdtui.ui.panels.td_error import draw_td_error
 from tdtui.ui.panels.truth import draw_truth
-from tdtui.ui.panels.update import draw_update
-from tdtui.ui.panels.world import draw_world
+from tdtui.ui.panels.world.board import Camera, pitch_for
+from tdtui.ui.panels.world.layers import layer_for
+from tdtui.ui.panels.world.panel import draw_world, rows_for_world
 
-SMALLEST = 60, 16
-UPDATE_WIDTH = 52
-
-
-class Chrome(NamedTuple):
-    """What the screen knows and the session does not."""
-
-    playing: bool
-    notice: str
-    advice: str
-    footer: list[tuple[str, str]]
-    keys: Keys
-    unsaved: bool = False
+READING_WIDTH = 52  # that a panel of words and arithmetic needs
+Placed = dict[str, Canvas]  # by the names that a lesson can point at
 
 
-def draw_dashboard(
-    canvas: Canvas, snapshot: Snapshot, chrome: Chrome, cameras: list[Camera]
-) -> None:
-    width, height = canvas.width, canvas.height
-    if width < SMALLEST[0] or height < SMALLEST[1]:
-        canvas.paragraph(0, f"The terminal is too small: {width}×{height}, and tdtui needs 60×16.")
-        return
-    text, ink = message(snapshot, chrome.notice, chrome.advice, chrome.playing)
-    canvas.name_keys = chrome.keys.named_in
-    text = canvas.name_keys(text)
-    rows = 2 if height >= 24 and width < 160 else 1
-    if snapshot.scene or chrome.notice or chrome.advice:  # these are never cut off
-        rows = min(6, max(rows, len(canvas.part(0, 0, width - 2, 1).wrapped(text))))
-    draw_status(canvas.part(0, 0, width, 1), snapshot, chrome.playing, chrome.unsaved)
-    body = canvas.part(0, 1, width, height - 2 - rows)
+class Panel(NamedTuple):
+    name: str
+    draw: Callable[[Canvas, Snapshot], None]
+    least: int  # rows, with its frame
+    usual: int
+    most: int
+    growth: int = 1  # rows at a time
+
+
+SYMBOLS = Panel("symbols", draw_symbols, 5, 8, 14)
+
+
+def draw_panels(
+    canvas: Canvas, snapshot: Snapshot, cameras: list[Camera], card: Card | None = None
+) -> Placed:
+    """In practice, the question takes the place of the panels that would give it away."""
+    if snapshot.lane.batch:
+        return draw_batch(canvas, snapshot)
+    explainers = [] if card else _explainers(snapshot, canvas.height)
+    gauges = _gauges(snapshot, card)
     if len(snapshot.lanes) > 1:
-        _draw_race(body, snapshot, cameras)
-    else:
-        _draw_single(body, snapshot, cameras[0])
-    canvas.part(1, height - 1 - rows, width - 2, rows).paragraph(0, text, ink)
-    draw_keys(canvas.part(0, height - 1, width, 1), chrome.footer)
+        return _draw_race(canvas, snapshot, cameras, explainers, gauges)
+    if _gains_from_the_whole_width(canvas, snapshot):
+        return _draw_wide(canvas, snapshot, cameras[0], explainers, gauges)
+
+    side = _side_width(canvas)
+    if canvas.width >= 116 and canvas.height >= 30 and len(explainers) > 1:
+        for panel in [each for each in explainers if each.name == "pseudocode"]:
+            explainers.remove(panel)
+            gauges, side = [panel._replace(least=panel.usual), *gauges], max(side, READING_WIDTH)
+    left = canvas.columns_from(0, canvas.width - side)
+
+    def world_rows(most: int) -> int:
+        return rows_for_world(left.width - 4, most - 2, snapshot) + 2
+
+    rows, below = _share_rows(left, world_rows, explainers)
+    draw_world(left.rows_from(0, rows), snapshot, cameras[0])
+    placed = {"world": left.rows_from(0, rows)} | _place(left.rows_from(rows), below, snapshot)
+    return placed | _stack(canvas.columns_from(left.width), gauges, snapshot)
+
+
+def _explainers(snapshot: Snapshot, height: int) -> list[Panel]:
+    """What the user has asked for comes first."""
+    lane, view, panels = snapshot.lane, snapshot.view, []
+    if view.other_rules and lane.method:
+        panels.append(Panel("other rules", draw_other_rules, 7, 10, 11))
+    if view.pseudocode and lane.method:
+        rows = len(pseudocode(lane.method)) + 2
+        panels.append(Panel("pseudocode", draw_pseudocode, 8, rows, rows))
+    if lane.truth:
+        panels.append(Panel("truth", draw_truth, 5, 9, 16))
+    return [*panels, Panel("update", draw_update, 6, 8 if height < 28 else 12, 18)]
+
+
+def _gauges(snapshot: Snapshot, card: Card | None) -> list[Panel]:
+    lane, panels = snapshot.lane, []
+    asks_for_a_chance = bool(card and card.question and card.question.kind == "chance")
+    with_chances = not (card and asks_for_a_chance and card.typed is None)
+    if lane.world.most_actions > 1 or not lane.predicts:
+        rows = max(rows_needed(lane), 2) + 2
+
+        def draw(canvas: Canvas, snapshot: Snapshot) -> None:
+            draw_actions(canvas, snapshot, with_chances)
+
+        panels.append(Panel("q-values", draw, min(rows, 4), min(rows, 6), rows))
+    panels.append(Panel("td-error", draw_td_error, 3, 5, 11, growth=2))
+    if lane.progress:
+        panels.append(Panel("reward", draw_progress, 4, 9, 999, growth=3))
+    return panels
 
 
 def _side_width(canvas: Canvas) -> int:
-    if canvas.width >= 200:
-        return UPDATE_WIDTH
-    return 24 if canvas.width < 76 else min(44, max(28, canvas.width // 4))
+    if canvas.width < 76:
+        return 24
+    return max(28, min(canvas.width - 76, canvas.width * 3 // 10, 60))
 
 
-def _draw_single(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
-    lane, height = snapshot.lane, canvas.height
-    left = canvas.width - _side_width(canvas)
-    below = _room_below(snapshot, left, height)
-    draw_world(canvas.part(0, 0, left, height - below), snapshot, camera)
+def _share_rows(
+    canvas: Canvas, world_rows: Callable[[int], int], panels: list[Panel]
+) -> tuple[int, list[list[Panel]]]:
+    """The world's rows, and the columns of panels that fit under it."""
+    if not panels:
+        return canvas.height, []
+    smallest, first = world_rows(0), panels[0]
+    if smallest + first.least > canvas.height:  # it scrolls, whatever room it gets
+        smallest = min(smallest, max(canvas.height * 3 // 5, canvas.height - first.usual))
+    across = min(len(panels), max(1, canvas.width // READING_WIDTH))
+    columns = [[panel] for panel in panels[:across]]
+    if canvas.width // READING_WIDTH > across and first.draw is draw_update:
+        columns.append([SYMBOLS])
+    for panel in panels[across:]:
+        shortest = min(columns, key=_usual_rows)
+        if _usual_rows([*shortest, panel]) + max(smallest, canvas.height // 3) <= canvas.height:
+            shortest.append(panel)
 
-    side = canvas.part(left, 0, canvas.width, height)
-    panels: list[Callable[[Canvas], None]] = []
-    if lane.truth:
-        panels.append(partial(draw_truth, snapshot=snapshot))
-    if side.width >= UPDATE_WIDTH and height >= 44 and lane.progress:
-        draw_update(side.part(0, height - 10, side.width, 10), lane)
-        side = side.part(0, 0, side.width, height - 10)
-    else:
-        panels.append(partial(draw_update, lane=lane))
-    if lane.progress:
-        panels.append(partial(draw_curves, snapshot=snapshot, title="Learning curve"))
-    panels = panels[: max(1, left // UPDATE_WIDTH)]
-    for index, draw in enumerate(panels):
-        start, stop = (left * i // len(panels) for i in (index, index + 1))
-        draw(canvas.part(start, height - below, stop - start, below))
-    _draw_side(side, snapshot, bool(lane.progress))
-
-
-def _room_below(snapshot: Snapshot, width: int, height: int) -> int:
-    """The rows under the world's panel: 9 hold a whole update, and 5 its numbers."""
-    board = snapshot.lane.world.board
-    if height < 17 or (board and height < 34 and (board.axes or snapshot.view.layer == "q")):
-        return 5
-    if height < 34:
-        spare = height - board.height - any(board.wind) - 3 if board else 9
-        return spare if 5 <= spare < 9 else 9  # a map that nearly fits is shown whole
-    wanted = 12 if chain(snapshot.lane.world) else height
-    if board and not board.axes:
-        wanted = board.height * max(1, min(6, width // board.width // 2)) + 4
-    return max(11, min(height - wanted, height // 2))
+    usual = max(map(_usual_rows, columns))
+    rows = max(smallest, min(world_rows(canvas.height - usual), canvas.height - usual))
+    most = max(sum(panel.most for panel in column) for column in columns)
+    rows = min(max(rows, canvas.height - most), max(3, canvas.height - first.least))
+    return rows, columns
 
 
-def _draw_side(canvas: Canvas, snapshot: Snapshot, with_reward: bool) -> None:
-    lane, width, height = snapshot.lane, canvas.width, canvas.height
-    error = 3 if height < (17 if with_reward else 11) else 5 if height < 34 else height // 8 * 2 + 1
-    least_reward = with_reward * (4 if height < 17 else 5)
-    actions = min(max(rows_needed(lane), 2) + 2, height - error - least_reward)
-    draw_actions(canvas.part(0, 0, width, actions), snapshot)
-    draw_td_error(canvas.part(0, actions, width, error if with_reward else height), lane)
-    if with_reward:
-        draw_reward(canvas.part(0, actions + error, width, height), snapshot)
+def _usual_rows(panels: list[Panel]) -> int:
+    return sum(panel.usual for panel in panels)
 
 
-def _draw_race(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> None:
-    width, height, lane = canvas.width, canvas.height, snapshot.lane
-    stacked = lanes_across(width, snapshot) < len(snapshot.lanes)
-    below = max(6, min(height // 2, 20))
-    if lane.world.board:
-        needed = (lane.world.board.height + any(lane.world.board.wind) + 2) * (1 + stacked)
-        below = max(6, min(below, height - needed)) if needed < height - 5 else below
-    draw_lanes(canvas.part(0, 0, width, height - below), snapshot, cameras)
-    left = width - _side_width(canvas)
-    chart = canvas.part(0, height - below, left, below)
-    if left >= 2 * UPDATE_WIDTH or lane.truth or (snapshot.scene and not has_curves(snapshot)):
-        beside = left // 2 * (left >= 2 * UPDATE_WIDTH)
-        panel = chart.part(beside, 0, left, below)
-        draw_truth(panel, snapshot) if lane.truth else draw_update(panel, lane)
-        chart = chart.part(0, 0, beside, below)
-    if chart.width:
-        draw_curves(chart, snapshot, "Reward")
-    _draw_side(canvas.part(left, height - below, width, below), snapshot, False)
+def _place(canvas: Canvas, columns: list[list[Panel]], snapshot: Snapshot) -> Placed:
+    placed: Placed = {}
+    for index, panels in enumerate(columns):
+        start, stop = (canvas.width * i // len(columns) for i in (index, index + 1))
+        placed |= _stack(canvas.columns_from(start, stop - start), panels, snapshot)
+    return placed
+
+
+def _stack(canvas: Canvas, panels: list[Panel], snapshot: Snapshot) -> Placed:
+    """Each gets its least, then in order its usual rows, and then they grow by turns."""
+    panels = list(panels)
+    while panels[1:] and sum(panel.least for panel in panels) > canvas.height:
+        panels.pop()
+    rows = [panel.least for panel in panels]
+    for index, panel in enumerate(panels):
+        rows[index] += max(0, min(panel.usual - panel.least, canvas.height - sum(rows)))
+    for _ in range(canvas.height):
+        for index, panel in reversed(list(enumerate(panels))):
+            if (
+                rows[index] + panel.growth <= panel.most
+                and sum(rows) + panel.growth <= canvas.height
+            ):
+                rows[index] += panel.growth
+    placed, y = {}, 0
+    for panel, height in zip(panels, rows, strict=True):
+        placed[panel.name] = canvas.rows_from(
+            y, height if panel is not panels[-1] else canvas.height
+        )
+        if placed[panel.name].height >= 3:
+            panel.draw(placed[panel.name], snapshot)
+        y += height
+    return placed
+
+
+def _gains_from_the_whole_width(canvas: Canvas, snapshot: Snapshot) -> bool:
+    """Only then does a wide map have room for every action's value."""
+    lane = snapshot.lane
+    if lane.world.board is None or lane.world.board.axes or canvas.width < 3 * READING_WIDTH:
+        return False
+    layer, rows = layer_for(lane, snapshot.view.layer), canvas.height - 20
+    beside, across = (
+        pitch_for(width - 4, rows, lane, layer)
+        for width in (canvas.width - _side_width(canvas), canvas.width)
+    )
+    fits_beside = beside.across * lane.world.board.width <= canvas.width - _side_width(canvas)
+    return across.roomy and not (beside.roomy and fits_beside)
+
+
+def _draw_wide(
+    canvas: Canvas, snapshot: Snapshot, camera: Camera, explainers: list[Panel], gauges: list[Panel]
+) -> Placed:
+    below = max(18, min(_usual_rows(explainers[:2]), canvas.height // 2))
+    rows = min(
+        canvas.height - 18,
+        rows_for_world(canvas.width - 4, canvas.height - below - 2, snapshot) + 2,
+    )
+    draw_world(canvas.rows_from(0, rows), snapshot, camera)
+    rest, width = canvas.rows_from(rows), canvas.width * 2 // 5 if explainers else 0
+    placed = {"world": canvas.rows_from(0, rows)}
+    if explainers:
+        placed |= _stack(rest.columns_from(0, width), explainers, snapshot)
+    columns = [gauges[:2], gauges[2:]] if gauges[2:] else [gauges]
+    if _usual_rows([*columns[0], SYMBOLS]) <= rest.height:
+        columns[0].append(SYMBOLS)
+    return placed | _place(rest.columns_from(width), columns, snapshot)
+
+
+def _draw_race(
+    canvas: Canvas,
+    snapshot: Snapshot,
+    cameras: list[Camera],
+    explainers: list[Panel],
+    gauges: list[Panel],
+) -> Placed:
+    """The chart matters most, unless the user is looking into a step."""
+    below = 0 if canvas.height < 10 else max(6, min(canvas.height // 2, 12))
+    rows = rows_for_lanes(canvas.width, canvas.height - below, snapshot)
+    if rows > canvas.height - 6 or not below:
+        rows = canvas.height - below
+    draw_lanes(canvas.rows_from(0, rows), snapshot, cameras)
+
+    *gauges, chart = gauges
+    told = snapshot.lane.explanation
+    in_a_step = len(explainers) > 1 or (told is not None and told.stage is not Stage.DONE)
+    pointed_at = snapshot.page is not None and snapshot.page.panel == "update"
+    too_early = max(lane.episodes for lane in snapshot.lanes) < 2
+    panels = [chart, *explainers]
+    if explainers and (in_a_step or pointed_at or too_early):
+        panels = [explainers[0], chart]
+    rest = canvas.rows_from(rows)
+    left = rest.columns_from(0, rest.width - min(_side_width(canvas), 44))
+    columns = [[panel] for panel in panels[: max(1, min(2, left.width // READING_WIDTH))]]
+    placed = {"world": canvas.rows_from(0, rows)} | _place(left, columns, snapshot)
+    return placed | _stack(rest.columns_from(left.width), gauges, snapshot)

@@ -4,13 +4,12 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import brief
 from tdtui.drawing.plots import MARKS
 from tdtui.session.playback.snapshot import Snapshot
-from tdtui.session.view.lane import Lane
 from tdtui.settings import differences, varied
-from tdtui.ui.panels.board import Camera
-from tdtui.ui.panels.cursor import Lanes, chain
-from tdtui.ui.panels.layers import Heat
-from tdtui.ui.panels.reward import moving_average, pays_the_same
-from tdtui.ui.panels.world import draw_picture
+from tdtui.ui.panels.curves import curves_of, measure_of, shows_error
+from tdtui.ui.panels.world.board import Camera
+from tdtui.ui.panels.world.cursor import Lanes, chain
+from tdtui.ui.panels.world.layers import Heat
+from tdtui.ui.panels.world.panel import draw_picture, rows_for_world
 
 
 def lane_labels(snapshot: Snapshot) -> list[str]:
@@ -32,9 +31,16 @@ def lanes_across(width: int, snapshot: Snapshot) -> int:
     return lanes if width // lanes >= min(needed, 40) else 2
 
 
+def rows_for_lanes(width: int, most: int, snapshot: Snapshot) -> int:
+    across = lanes_across(width, snapshot)
+    down = -(-len(snapshot.lanes) // across)
+    return down * (rows_for_world(width // across - 2, most // down - 2, snapshot) + 2)
+
+
 def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> None:
     across = lanes_across(canvas.width, snapshot)
     width, height = canvas.width // across, canvas.height // -(-len(snapshot.lanes) // across)
+    scores = _scores(snapshot)
     for index, (lane, label) in enumerate(zip(snapshot.lanes, lane_labels(snapshot), strict=True)):
         panel = canvas.part(index % across * width, index // across * height, width, height)
         panel.tag(Lanes(index))
@@ -42,7 +48,7 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         chosen = index == snapshot.view.lane
         title = f"{'▶' if chosen else ' '}{MARKS[index]} {label} "
         panel.part(1, 0, width - 2, 1).write(0, 0, title, f"line{index} bold")
-        score = f" {_score(snapshot, lane)} "
+        score = f" {scores[index]} "
         episode = f" episode {lane.episodes + 1:,} "
         panel.write(1, height - 1, score)
         if len(score + episode) <= width - 2:
@@ -51,10 +57,14 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         draw_picture(panel.part(1, 1, width - 2, height - 2), snapshot, lane, heat, cameras[index])
 
 
-def _score(snapshot: Snapshot, lane: Lane) -> str:
-    assert lane.progress
-    if lane.accuracy:
-        return f"RMS error {brief(lane.accuracy.rms[-1])}"
-    if pays_the_same(snapshot) and lane.path and lane.path.ending == "goal":
-        return f"path of {len(lane.path.moves):,}"
-    return f"avg {moving_average(lane.progress)}"
+def _scores(snapshot: Snapshot) -> list[str]:
+    """Where each learner's curve ends."""
+    if shows_error(snapshot) or snapshot.lane.truth:
+        accuracies = [lane.accuracy for lane in snapshot.lanes]
+        if all(accuracies):
+            return [f"RMS error {brief(each.rms[-1])}" for each in accuracies if each]
+    measure = measure_of(snapshot)
+    return [
+        f"{measure.title.lower()} {measure.spell(curve.means[-1]) if curve.window else '–'}"
+        for curve in curves_of(snapshot, measure)
+    ]

@@ -3,11 +3,12 @@
 from textual.app import ComposeResult
 
 from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.terminal_style import TerminalStyle
 from tdtui.session.session import Session
 from tdtui.ui.host import Host
 from tdtui.ui.painting import Painting
-from tdtui.ui.panels.board import Camera
-from tdtui.ui.panels.layout import Chrome, draw_dashboard
+from tdtui.ui.panels.dashboard import Chrome, draw_dashboard
+from tdtui.ui.panels.world.board import Camera
 from tdtui.ui.screens.key_screen import KeyScreen
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000)
@@ -25,9 +26,18 @@ class Dashboard(KeyScreen):
 
     def draw(self, canvas: Canvas) -> None:
         notice = self.host.notice
-        if self.player.busy and not (notice or self.host.snapshot.scene):
+        if self.player.busy and not (notice or self.host.snapshot.page):
             notice = "Running… Press {key:play} to stop."
-        chrome = Chrome(
+        draw_dashboard(canvas, self.host.snapshot, self.chrome(notice), self.cameras)
+
+    def photograph(self) -> Canvas:
+        """The screen with no passing notice on it, and in full colour."""
+        canvas = Canvas(*self.app.size, TerminalStyle())
+        draw_dashboard(canvas, self.host.snapshot, self.chrome(""), self.cameras)
+        return canvas
+
+    def chrome(self, notice: str) -> Chrome:
+        return Chrome(
             playing=self.player.playing or self.player.busy,
             notice=notice,
             advice=self.advice(),
@@ -35,7 +45,6 @@ class Dashboard(KeyScreen):
             keys=self.host.keys,
             unsaved=bool(self.player.autosave.failure),
         )
-        draw_dashboard(canvas, self.host.snapshot, chrome, self.cameras)
 
     def advice(self) -> str:
         """How to use the mode that the screen is in."""

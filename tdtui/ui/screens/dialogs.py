@@ -126,9 +126,9 @@ class Picker(Dialog):
             line.write(2, 0, choice.name)
             line.write(names + 4, 0, choice.detail, "dim")
             if chosen:
-                line.tint("cursor")
+                line.tint("reverse")
         if first + len(page) < len(self.showing):
-            canvas.put(canvas.width - 1, canvas.height - 1, "↓", "key")
+            canvas.put(canvas.width - 1, canvas.height - 1, "↓", "bold")
         if not page:
             canvas.write(2, 0, "nothing matches", "dim")
 

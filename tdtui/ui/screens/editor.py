@@ -13,7 +13,7 @@ from tdtui.session.history.draft import Draft
 from tdtui.session.session import Session
 from tdtui.settings import LARGEST, Range, spell_value
 from tdtui.ui.host import Host
-from tdtui.ui.panels.cursor import States
+from tdtui.ui.panels.world.cursor import States
 from tdtui.ui.screens.dashboard import Dashboard
 from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, confirm
 from tdtui.ui.screens.help import HelpScreen

@@ -60,7 +60,7 @@ class FigureScreen(KeyScreen):
     def draw(self, canvas: Canvas) -> None:
         inside = canvas.framed(self.kind.title)
         chart, bottom = self.chart, canvas.height - 1
-        notice = len(inside.wrapped(self.kind.notice))
+        notice = len(inside.wrapped((self.kind.notice, "")))
         inside.paragraph(inside.height - notice, self.kind.notice)
         area = inside.part(0, 0, inside.width, inside.height - notice)
         paging = ""
@@ -80,7 +80,7 @@ class FigureScreen(KeyScreen):
             export = " · to export: tdtui figure" if self.share == 1 and not paging else ""
             canvas.write(2, bottom, f" {done} · seed {chart.settings['seed']}{export} ", "dim")
         leaving = "closes" if self.share == 1 else "cancels"
-        canvas.right(bottom, f" {paging}esc {leaving} ", "key", margin=2)
+        canvas.right(bottom, f" {paging}esc {leaving} ", "bold", margin=2)
 
     def action_layer(self) -> None:
         self.page += 1

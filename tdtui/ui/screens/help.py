@@ -1,31 +1,26 @@
-"""Every key, and what the marks on the grid mean."""
+"""Two pages to read: every key, and every word and symbol."""
 
 from functools import partial
 
 from textual.app import ComposeResult
 
-from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.learning.catalog import METHODS
+from tdtui.ui.glossary import GLOSSARY
 from tdtui.ui.host import Host
 from tdtui.ui.keys import GROUPS
 from tdtui.ui.painting import Painting
 from tdtui.ui.screens.key_screen import Handler, KeyScreen
 
-COLUMN = 38
-MARKS = [
-    ("@", "the agent, and its next move"),
-    ("•", "where it has just been"),
-    ("◆ ◇", "updated, and learned from"),
-    ("←↑", "best actions, tied (+ if many)"),
-    ("✗ ★", "a fall, the goal reached"),
-    ("↝ ≈", "a slip, a gust"),
-    ("░", "the reach of a longer update"),
-    ("≠ _", "not a best action; best path"),
-]
-Line = tuple[str, str]  # a key and its meaning, or no key and a heading
+Section = list[list[Phrase]]  # its lines
 
 
-class HelpScreen(KeyScreen):
+class ReadingScreen(KeyScreen):
+    """Sections in as many columns as fit, which scroll together."""
+
+    heading = note = ""
+    least_column = 38
+
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.painting = Painting(self.draw, host)
@@ -34,35 +29,24 @@ class HelpScreen(KeyScreen):
     def compose(self) -> ComposeResult:
         yield self.painting
 
-    def sections(self) -> list[list[Line]]:
-        keys = self.host.keys
-        groups = {
-            heading: [(keys.shown(action.name, 2) or "none", action.meaning) for action in group]
-            for heading, group in GROUPS.items()
-        }
-        groups["Algorithms"] = [
-            (key, METHODS[name].title) for name, key in keys.of_algorithm.items()
-        ]
-        groups["On the grid"] = MARKS
-        return [[("", heading), *lines, ("", "")] for heading, lines in groups.items()]
+    def sections(self, column: Canvas) -> list[Section]:
+        raise NotImplementedError
 
     def draw(self, canvas: Canvas) -> None:
-        inside = canvas.framed("Help", "a mouse click also inspects a cell; Ctrl+C also quits")
-        sections = self.sections()
-        across = max(1, min(3, inside.width // COLUMN))
-        columns: list[list[Line]] = [[] for _ in range(across)]
-        for section in sections:
-            min(columns, key=len).extend(section)
+        canvas.name_keys = self.host.keys.named_in
+        inside = canvas.framed(self.heading, canvas.name_keys(self.note))
+        across = max(1, min(3, inside.width // self.least_column))
+        width = inside.width // across
+        columns: list[Section] = [[] for _ in range(across)]
+        for section in self.sections(inside.columns_from(0, width - 2 if across > 1 else width)):
+            min(columns, key=len).extend([*section, []])
         hidden = max(0, max(map(len, columns)) - 1 - inside.height)
         self.top = min(max(self.top, 0), hidden)
         for index, lines in enumerate(columns):
-            column = inside.part(index * COLUMN, 0, COLUMN, inside.height)
-            for y, (key, meaning) in enumerate(lines[self.top :]):
-                if key:
-                    column.put(0, y, key, "key")
-                column.write(7 if key else 0, y, meaning, "" if key else "bold")
+            for y, line in enumerate(lines[self.top : self.top + inside.height]):
+                inside.columns_from(index * width, width).line(0, y, *line)
         more = "↓ more · " if self.top < hidden else ""
-        canvas.right(canvas.height - 1, f" {more}esc closes ", "key", margin=2)
+        canvas.right(canvas.height - 1, f" {more}esc closes ", "bold", margin=2)
 
     def handlers(self) -> dict[str, Handler]:
         page = self.size.height - 3
@@ -81,4 +65,56 @@ class HelpScreen(KeyScreen):
 
     on_mouse_scroll_down = action_play = action_down
     on_mouse_scroll_up = action_up
-    action_dismiss_top = action_help = KeyScreen.close
+    action_dismiss_top = KeyScreen.close
+
+
+class GlossaryScreen(ReadingScreen):
+    heading, least_column = "Glossary", 56
+    TERM = 14
+
+    def sections(self, column: Canvas) -> list[Section]:
+        sections, meanings = [], column.columns_from(self.TERM)
+        for heading, entries in GLOSSARY.items():
+            lines = [[(heading, "bold underline")]]
+            for term, ink, meaning in entries:
+                text = meanings.wrapped((meaning, ""))
+                if column.measure(term) >= self.TERM:
+                    text.insert(0, [])
+                lines.append(
+                    [(term, ink), (" " * (self.TERM - column.measure(term)), ""), *text[0]]
+                )
+                lines += [[(" " * self.TERM, ""), *line] for line in text[1:]]
+            sections.append(lines)
+        return sections
+
+    action_glossary = KeyScreen.close
+
+
+class HelpScreen(ReadingScreen):
+    heading, note = "Help", "{key:glossary} explains the words and marks; a click inspects a cell"
+
+    def sections(self, column: Canvas) -> list[Section]:
+        keys = self.host.keys
+        groups = {
+            heading: [(keys.shown(action.name, 2), action.meaning) for action in group]
+            for heading, group in GROUPS.items()
+        }
+        groups["Algorithms"] = [
+            (key, METHODS[name].title) for name, key in keys.of_algorithm.items()
+        ]
+        return [
+            [
+                [(heading, "bold underline")],
+                *(
+                    [(f"{key or 'none':6} ", "bold" if key else "dim"), (meaning, "")]
+                    for key, meaning in lines
+                ),
+            ]
+            for heading, lines in groups.items()
+        ]
+
+    async def action_glossary(self) -> None:
+        self.close()
+        await self.open(GlossaryScreen(self.host))
+
+    action_help = KeyScreen.close

@@ -6,12 +6,12 @@ from typing import Any
 from textual import events
 
 from tdtui.learning.catalog import METHODS
-from tdtui.session import lessons
+from tdtui.session.lessons import playing
 from tdtui.session.session import Session
 from tdtui.session.sources.source import Ability, Job
 from tdtui.settings import draw_seed
-from tdtui.ui.panels.cursor import Lanes, States, moved
-from tdtui.ui.panels.layers import LAYERS
+from tdtui.ui.panels.world.cursor import Lanes, States, moved
+from tdtui.ui.panels.world.layers import LAYERS
 from tdtui.ui.screens.dashboard import Dashboard
 from tdtui.ui.screens.key_screen import Handler
 
@@ -28,6 +28,8 @@ MENUS = (
     "open",
     "palette",
     "help",
+    "glossary",
+    "practice",
     "edit",
 )
 
@@ -57,11 +59,15 @@ class MainScreen(Dashboard):
         return [
             (key("play"), "Pause" if self.player.playing else "Play"),
             (key("step"), "Step"),
+            *([(key("line"), "Line")] if view.pseudocode else []),
             (f"{key('faster')}/{key('slower')}", speed),
             (key("next_algorithm"), "Algorithm"),
-            (key("worlds"), "World"),
+            (key("pseudocode"), "Code"),
             (key("lessons"), "Lessons"),
             (key("back"), "Back"),
+            (key("worlds"), "World"),
+            (key("practice"), "Practice"),
+            (key("glossary"), "Glossary"),
             (key("layer"), "Layer"),
             (key("truth"), "Truth"),
             (key("settings"), "Settings"),
@@ -83,6 +89,33 @@ class MainScreen(Dashboard):
             f"move. Press {self.key_for('drive')} to hand back."
         )
 
+    def action_line(self) -> None:
+        def next_line(session: Session) -> None:
+            session.next_line()
+            session.view.pseudocode, session.view.other_rules = True, False
+
+        self.player.pause_and(next_line)
+
+    def action_pseudocode(self) -> None:
+        def toggle(session: Session) -> None:
+            session.source.need(Ability.LINES)
+            session.view.pseudocode, session.view.other_rules = not session.view.pseudocode, False
+
+        self.player.look(toggle)
+
+    def action_other_rules(self) -> None:
+        def toggle(session: Session) -> None:
+            session.source.need(Ability.LINES)
+            session.view.other_rules = not session.view.other_rules
+
+        self.player.look(toggle)
+
+    async def action_picture(self) -> None:
+        from tdtui.ui.screens.picture import ask_where  # its widgets would slow the launch
+
+        await self.player.caught_up()
+        await self.open(ask_where(self.host, self.photograph()))
+
     def action_back(self) -> None:
         self.player.pause_and(lambda session: session.go_to(session.step - 1))
 
@@ -97,8 +130,8 @@ class MainScreen(Dashboard):
 
     def start_over(self, changes: dict[str, Any]) -> None:
         def restart(session: Session) -> Session:
-            if session.view.lesson and not changes:
-                return lessons.begin_lesson(session.view.lesson)
+            if playing.lesson_of(session) and not changes:
+                return playing.begin_again(session)
             return session.started_over(changes)
 
         self.player.do(restart)
@@ -173,13 +206,13 @@ class MainScreen(Dashboard):
 
     def action_dismiss_top(self) -> None:
         def follow_the_agent(session: Session) -> None:
-            session.view.cursor = None
+            session.view.cursor, session.view.other_rules = None, False
 
         self.player.stop_job_or(follow_the_agent)
 
     async def action_proceed(self) -> None:
         def proceed(session: Session) -> Job | None:
-            return lessons.next_scene(session) if session.view.lesson else None
+            return playing.go_on(session) if session.view.lesson else None
 
         view = self.host.snapshot.view
         if view.driving:

@@ -11,10 +11,11 @@ from tdtui.errors import BadInput
 from tdtui.experiments.figures import FIGURES
 from tdtui.learning.catalog import METHODS
 from tdtui.learning.choosing import world_and_seed
-from tdtui.session.lessons import begin_lesson, lessons
+from tdtui.session.lessons.playing import begin_lesson
+from tdtui.session.lessons.reading import built_in_lessons
 from tdtui.session.session import Session
 from tdtui.session.setup import MOST_RACERS, new_session, race_of, settings_of, spell_racers
-from tdtui.session.sources.source import Ability
+from tdtui.session.sources.source import Ability, Job
 from tdtui.settings import SETTINGS, Range, checked, spell_value
 from tdtui.ui.host import Host
 from tdtui.ui.keys import ACTIONS
@@ -22,12 +23,13 @@ from tdtui.ui.screens import save_menus
 from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, ask
 from tdtui.ui.screens.editor import EditorScreen
 from tdtui.ui.screens.figure import FigureScreen
-from tdtui.ui.screens.help import HelpScreen
+from tdtui.ui.screens.help import GlossaryScreen, HelpScreen
 from tdtui.ui.screens.key_screen import Handler
 from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, built_in
 from tdtui.worlds.world import FELL, GOAL
 
 COUNT = Range(0, 10**15, whole=True)
+VISIBLE_GAP = 0.01
 THRESHOLD = Range(0, 1e300)
 
 
@@ -46,6 +48,15 @@ class Menus:
 
     def help(self) -> Screen[None]:
         return HelpScreen(self.host)
+
+    def glossary(self) -> Screen[None]:
+        return GlossaryScreen(self.host)
+
+    def practice(self) -> Screen[None]:
+        from tdtui.ui.screens.practice import PracticeScreen  # it brings in the checker
+
+        self.player.session.source.need(Ability.LINES)
+        return PracticeScreen(self.host)
 
     def edit(self) -> Screen[None]:
         self.player.session.source.need(Ability.CHANGE)
@@ -86,9 +97,13 @@ class Menus:
     def lessons(self) -> Picker:
         choices = [
             Choice(name, lesson.title, self.doing(lambda _, name: begin_lesson(name), name))
-            for name, lesson in lessons().items()
+            for name, lesson in built_in_lessons().items()
         ]
-        return Picker(self.host, "Lessons", choices)
+
+        def file(text: str) -> Choice:
+            return Choice(text, "open this lesson file", self.doing(lambda _: begin_lesson(text)))
+
+        return Picker(self.host, "Lessons", choices, file, "type to search, or a file's path")
 
     def figures(self) -> Picker:
         choices = [
@@ -131,6 +146,9 @@ class Menus:
             Choice("an episode", "by number", self.asking("episode", episode)),
             Choice(
                 "the greedy policy is optimal", "from the start", self.doing(Session.until_optimal)
+            ),
+            Choice(
+                "Sarsa and Q-learning differ", "in their targets", self.doing(_until_they_differ)
             ),
         ]
         return Picker(self.host, "Run until", choices)
@@ -176,6 +194,11 @@ class Menus:
 
     def open(self) -> Picker:
         return save_menus.open_earlier(self.host)
+
+
+def _until_they_differ(session: Session) -> Job:
+    yield from session.until(gap=VISIBLE_GAP)
+    session.view.other_rules = True
 
 
 def _switch(name: str, session: Session) -> None:

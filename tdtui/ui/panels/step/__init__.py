@@ -1,0 +1,1 @@
+"""The panels and sentences that explain one step."""

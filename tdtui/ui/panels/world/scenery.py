@@ -1,0 +1,93 @@
+"""The tiles of a map that are not just floor, each with what it pays."""
+
+import re
+
+from tdtui.drawing.canvas import Canvas
+from tdtui.drawing.glyphs import TILE_GLYPHS
+from tdtui.drawing.numbers import signed
+from tdtui.session.view.pseudocode import Stage
+from tdtui.ui.panels.world.grid_view import GridView
+from tdtui.worlds.world import GOAL
+
+FLOOR = ".F"
+
+
+def draw_scenery(grid: GridView) -> None:
+    board, live = grid.board, grid.lane.world.live
+    named = re.split(r"\W+", board.sheets[grid.sheet])  # such as where Taxi's passenger waits
+    for row in grid.rows:
+        first = board.state(row, 0, grid.sheet)
+        for column in grid.columns:
+            tile, state = board.rows[row][column], first + column * board.depth
+            if not live[state]:
+                _draw_tile(grid, grid.cells_at(row, column), tile, state)
+            elif tile in named:
+                grid.mark(state, tile, "goal")
+            elif tile not in FLOOR:
+                grid.mark(state, tile, "bright")
+            if row * board.width + column in board.fences:
+                _draw_fence(grid, row, column)
+        _name_the_cliff(grid, row)
+
+
+def _draw_tile(grid: GridView, cell: Canvas, tile: str, state: int) -> None:
+    role = grid.board.roles[tile]
+    glyph, ink = TILE_GLYPHS[role]
+    cell.fill(glyph if role == "wall" else " ", ink)
+    if role in ("floor", "start"):  # it cannot be reached
+        cell.put(grid.centre, grid.arrow_row, glyph, ink)
+    if role not in ("goal", "hole"):
+        return
+
+    rewards = grid.lane.world.tile_rewards
+    pay = signed(rewards[tile]) if tile in rewards else ""
+    name = role if tile in "GH" and cell.width > 6 else tile
+    told = grid.lane.explanation
+    if state in grid.lane.falls:
+        name = f"✗ {name}" if cell.width > len(name) + 2 else "✗"
+    elif told and told.events & GOAL and told.landing == state and told.shows(Stage.OBSERVE):
+        name = f"★ {name}" if cell.width > len(name) + 2 else "★"
+    if cell.height > 1:
+        top = min(grid.arrow_row, cell.height - 2)
+        cell.put(grid.start_of(name), top, name, ink)
+        if len(pay) < cell.width:
+            cell.put(grid.start_of(pay), top + 1, pay, ink)
+    else:
+        text = f"{name} {pay}" if len(name + pay) + 2 <= cell.width else name
+        cell.put(grid.start_of(text), 0, text, ink)
+
+
+def _draw_fence(grid: GridView, row: int, column: int) -> None:
+    cell = grid.cells_at(row, column, 2)
+    for y in range(cell.height):
+        cell.overlay(grid.pitch.across - 1, y, "┃", "bright")
+
+
+def _name_the_cliff(grid: GridView, row: int) -> None:
+    """Once for the longest stretch, clear of where the agent has just fallen."""
+    board, kinds = grid.board, ""
+    for column in grid.columns:
+        is_cliff = board.roles[board.rows[row][column]] == "cliff"
+        fallen = is_cliff and board.state(row, column, grid.sheet) in grid.lane.falls
+        if fallen:
+            cell = grid.cells_at(row, column)
+            cell.fill(" ", "alarm")
+            cell.put(grid.centre, grid.arrow_row, "✗", "alarm")
+        kinds += board.rows[row][column] if is_cliff and not fallen else " "
+    stretches = list(re.finditer(r"(\S)\1*", kinds))
+    for stretch in stretches:
+        area = grid.cells_at(row, grid.columns[stretch.start()], len(stretch[0]))
+        area.fill(" " if area.terminal.colours else TILE_GLYPHS["cliff"][0], "hazard")
+    if not stretches:
+        return
+    longest = max(stretches, key=lambda stretch: len(stretch[0]))
+    area = grid.cells_at(row, grid.columns[longest.start()], len(longest[0]))
+    reward = grid.lane.world.tile_rewards.get(longest[1])
+    pay = "" if reward is None else signed(reward)
+    names = [f" cliff {pay}, back to S ", f" cliff {pay} ", pay, longest[1]]
+    if area.height > 1 and area.width >= 12:
+        top = min(grid.arrow_row, area.height - 2)
+        area.centre(top, names[1], "hazard bold")
+        area.centre(top + 1, " back to S ", "hazard")
+    else:
+        area.centre(grid.arrow_row, next(n for n in names if len(n) <= area.width), "hazard bold")
