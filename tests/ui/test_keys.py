@@ -51,7 +51,7 @@ async def test_a_step_is_explained_with_its_numbers():
             "0.00 + 0.5·(-100.00) = -50.00",
             "δ = -100.00",
             "✗",
-            "The agent fell. Going right from (3,0) turned out 100.00 worse than expected",
+            "The agent fell, and starts again. Going right from (3,0) turned out 100.00",
         ]:
             assert line in user.text
         assert re.search(r"@ ↑ up +0.00 .* 92.5%", user.text)

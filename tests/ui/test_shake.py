@@ -17,6 +17,7 @@ from tdtui.ui.screens.dialogs import Dialog
 
 EVENTS = int(os.environ.get("TDTUI_SHAKE", 600))
 KEYS = [*"nnnneebbB+-aAswEmcvvtLfSoT?ugrR1234567890hjkl#", "space", "space", "enter", "tab"]
+KEYS += [*"NNNNppdPG"]
 KEYS += ["up", "down", "left", "right", "escape", "escape", "ctrl+p"]
 TYPED = [*"0123.-ae[é日", "backspace", "tab", "up", *["down"] * 6, *["enter"] * 5, *["escape"] * 2]
 SIZES = [(60, 16), (61, 17), (80, 24), (80, 24), (79, 23), (100, 30), (160, 48), (200, 60), (9, 3)]

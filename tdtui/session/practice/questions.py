@@ -35,7 +35,7 @@ def can_work_out_target(told: Explanation) -> bool:
 
 
 def is_worth_asking(kind: Kind, told: Explanation) -> bool:
-    if told.update is None:
+    if told.update is None or Rounding.of(told.update).scientific:
         return False
     unit = Rounding.of(told.update).unit
     if kind == "target":

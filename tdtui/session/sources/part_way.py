@@ -72,6 +72,7 @@ class PartWay:
             state=state,
             choice=choice,
             errors=errors,
+            total_reward=lane.total_reward + (move.reward if told.shows(Stage.OBSERVE) else 0),
             trail=(move.state, *lane.trail[:-1]) if told.shows(Stage.ACT) else lane.trail,
             falls=(told.landing,) if fell else lane.falls,
             hint=None,

@@ -9,6 +9,7 @@ MOST_DECIMALS = 4
 
 class Rounding(NamedTuple):
     decimals: int = 2
+    scientific: bool = False
 
     @classmethod
     def of(cls, update: Update | None) -> "Rounding":
@@ -19,6 +20,8 @@ class Rounding(NamedTuple):
         has_settled = change <= 1e-6 * size  # more decimals would not show it
         if has_settled:
             return cls()
+        if size < 0.003:
+            return cls(MOST_DECIMALS, scientific=True)
         if change < 0.005 and size < 10:
             return cls(MOST_DECIMALS)
         is_round = all(abs(x - round(x, 2)) < 1e-9 for x in (update.old, update.target, update.new))
@@ -33,7 +36,7 @@ class Rounding(NamedTuple):
 
     def plain(self, value: float) -> str:
         tiny = 0 < abs(value) < self.unit / 2 and self.decimals == MOST_DECIMALS
-        if abs(value) >= 1e6 or tiny:
+        if abs(value) >= 1e6 or tiny or (self.scientific and 0 < abs(value) < 0.1):
             mantissa, _, exponent = f"{value:.2e}".partition("e")
             return f"{mantissa}e{int(exponent or 0)}"
         return f"{value:z.{self.decimals}f}"

@@ -21,7 +21,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot, with_chances: bool = True) 
     title, name = "Policy" if lane.predicts else "Q-values", lane.world.state_name(state)
     inside = canvas.framed(title, f"in {name}", name, name[: max(1, canvas.width - 19)] + "…")
     if not lane.world.live[state]:
-        inside.paragraph(0, "The agent never acts here, so it is worth 0.", "dim")
+        inside.paragraph(0, "The agent never acts here, so no more reward is to come.", "dim")
         return
     if lane.predicts:
         _draw_value(inside, lane)
@@ -65,7 +65,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot, with_chances: bool = True) 
 
     bottom = canvas.height - 1
     if len(shown) < len(names):
-        canvas.write(1, bottom, f" +{len(names) - len(shown):,} ", "dim")
+        canvas.write(1, bottom, f" {len(names) - len(shown):,} more ", "dim")
     for index, heading in enumerate(columns, start=1):
         end = 4 + label_width + COLUMN * index
         canvas.write(end - canvas.measure(heading) - 1, bottom, f" {heading} ", "dim")

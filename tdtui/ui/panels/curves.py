@@ -23,6 +23,7 @@ class Measure(NamedTuple):
     best: float | None = None
     spell: Callable[[float], str] = brief
     log: bool = False
+    note: str = "per episode"
 
 
 class Curve(NamedTuple):
@@ -38,8 +39,9 @@ def measure_of(snapshot: Snapshot) -> Measure:
         names, best = world.actions[state], None
         if lane.true_values and not lane.true_values.best[world.first[state] + action]:
             best = lane.settings.epsilon / len(names)  # exploring alone takes it that often
+        note = "per episode" if best is None else "a mistake"
         title = f"Takes {names[action]}"
-        return Measure(title, lambda progress: progress.uses, "measure", best, _share)
+        return Measure(title, lambda progress: progress.uses, "measure", best, _share, note=note)
     if world.pays_the_same:
         return Measure("Steps", lambda progress: progress.lengths, "measure", log=True)
     return Measure("Reward", lambda progress: progress.returns, "reward", snapshot.best_return)
@@ -83,7 +85,7 @@ def draw_curves(canvas: Canvas, snapshot: Snapshot, measure: Measure, curves: li
         series.append(Series("", ends, np.full(2, measure.best), dashed=True))
         inks.append("frame")
     if not measure.log:  # the first episodes can be so bad that they would flatten the rest
-        later = np.concatenate([curve.means[len(curve.means) // 8 :] for curve in curves])
+        later = np.concatenate([curve.means[(len(curve.means) + 5) // 8 :] for curve in curves])
         low = max(low, high - 2.5 * (high - later.min())) if later.min() < high else low
     if measure.spell is _share:
         low, high = 0.0, 1.0
@@ -109,7 +111,7 @@ def draw_errors(canvas: Canvas, snapshot: Snapshot) -> None:
 def _label_best(area: Area, best: float, spell: Callable[[float], str]) -> None:
     """On its line, where no curve is."""
     canvas, y = area.canvas, area.scale.row(best)
-    label = "best" if best in area.scale.ticks else f"best {spell(best)}"
+    label = "best" if best in area.scale.ticks else f"┄ best: {spell(best)}"
     inks = canvas.inks[canvas.top + y][canvas.left : canvas.left + canvas.width]
     for x in range(canvas.width - len(label)):
         if set(inks[x : x + len(label) + 1]) <= {"frame", ""}:

@@ -35,13 +35,15 @@ def draw_progress(canvas: Canvas, snapshot: Snapshot) -> None:
             inside.paragraph(0, "Each learner gets a curve, once it has ended two episodes.", "dim")
         return
 
-    inside = canvas.framed(measure.title, "per episode")
+    inside = canvas.framed(measure.title, measure.note)
+    if lane.progress and lane.progress.fell[-inside.width :].any():
+        canvas.line(2, canvas.height - 1, (" ✗", "danger"), (" had a fall ", "dim"))
     [curve] = curves
     if not len(curve.means):
         so_far = brief(lane.total_reward), "reward bold"
         inside.line(0, 0, ("reward so far ", "dim"), so_far)
-        if snapshot.best_return is not None:
-            inside.write(0, 1, f"best {brief(snapshot.best_return)}", "dim")
+        if measure.best is not None:
+            inside.write(0, 1, f"best {measure.spell(measure.best)}", "dim")
         return
     y = _draw_latest(inside.rows_from(0, max(1, min(inside.height // 4, 4))), lane, measure)
     y += 1 if inside.height > 13 else 0
@@ -97,7 +99,7 @@ def _draw_latest(canvas: Canvas, lane: Lane, measure: Measure) -> int:
 def _draw_error(canvas: Canvas, snapshot: Snapshot) -> None:
     accuracy = snapshot.lane.accuracy
     assert accuracy
-    inside = canvas.framed("Error", "RMS, against the true values", "RMS, to true", "RMS")
+    inside = canvas.framed("Error", "RMS distance from the true values", "from the truth", "RMS")
     if len(snapshot.lanes) == 1:
         inside.line(0, 0, ("now ", "dim"), (brief(accuracy.rms[-1]), "bold"))
         inside = inside.rows_from(1)

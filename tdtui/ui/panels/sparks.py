@@ -7,7 +7,7 @@ from tdtui.drawing.canvas import Canvas
 from tdtui.drawing.numbers import level
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
-PLAIN_HANGING = " '''\"\"###"
+PLAIN_HANGING = " ''||||||"
 
 
 def draw_bars(canvas: Canvas, values: Floats, low: float, high: float, ink: str) -> None:

@@ -64,7 +64,7 @@ class MainScreen(Dashboard):
             (key("next_algorithm"), "Algorithm"),
             (key("pseudocode"), "Code"),
             (key("lessons"), "Lessons"),
-            (key("back"), "Back"),
+            *([(key("back"), "Back")] if Ability.REWIND in self.host.snapshot.abilities else []),
             (key("worlds"), "World"),
             (key("practice"), "Practice"),
             (key("glossary"), "Glossary"),

@@ -150,7 +150,9 @@ def _tag(told: Explanation, action: int, lit: bool) -> str:
 def _heading(told: Explanation) -> str:
     if len(told.ahead.rows) == 2:
         return told.as_tossed("Q₁ picks, Q₂ judges")
-    return "Q(S′,a), chance" if told.method.leans_on is NextValue.EXPECTED else "Q(S′,a)"
+    heading = "Q(S′,a), chance" if told.method.leans_on is NextValue.EXPECTED else "Q(S′,a)"
+    has_changed = told.update is not None and told.update.state == told.move.next_state
+    return "Q before" if has_changed else heading
 
 
 def draw_fan(canvas: Canvas, fan: Fan) -> None:

@@ -35,6 +35,8 @@ def draw_other_rules(canvas: Canvas, snapshot: Snapshot) -> None:
         rows = 2 if inside.height > len(found) + 2 else 1
         move_alone = told._replace(update=None)
         draw_stem(inside.rows_from(0, rows), move_alone, lane.world, reaches=False)
+        if told.update and told.update.rewards == 1:
+            inside.right(rows - 1, f"old {rounding.plain(told.update.old)}", "dim")
         y = rows + 1 if inside.height > len(found) + 4 else rows
 
     table = [["", "uses", "worth", "target", "new" if told.shows(Stage.UPDATE) else ""]]

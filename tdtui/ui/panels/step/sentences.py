@@ -7,7 +7,7 @@ from tdtui.session.view.pseudocode import Stage
 from tdtui.session.view.rounding import Rounding
 from tdtui.text import plural
 from tdtui.worlds.grid import MOVES
-from tdtui.worlds.world import FELL, GOAL, World
+from tdtui.worlds.world import FELL, World
 
 SHARES = {1: "all", 0.5: "half", 0.25: "a quarter", 0.2: "a fifth", 0.1: "a tenth"}
 WHY = {
@@ -42,9 +42,9 @@ def sentences_for(told: Explanation, world: World) -> list[str]:
 
 def _event(told: Explanation) -> str:
     if told.events & FELL:
-        return "The agent fell."
-    if told.events & GOAL:
-        return "The episode is over."
+        return "The agent fell, and starts again."
+    if told.move.terminated:
+        return "That ended the episode."
     return "The episode was cut short." if told.move.truncated else ""
 
 

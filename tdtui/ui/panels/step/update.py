@@ -14,6 +14,7 @@ from tdtui.ui.panels.step.working import Working, working_of
 from tdtui.worlds.world import BUMPED, FELL, GUST, LULL, SLIPPED
 
 TITLE = "This update"
+HINTS = " {key:other_rules}: other rules  {key:glossary}: glossary "
 REASONS = {EXPLORING: "exploring", DRIVEN: "your move"}
 EVENTS = {SLIPPED: "slipped", GUST: "a gust", LULL: "a lull", BUMPED: "stayed put", FELL: "fell"}
 WIDEST_DIAGRAM, ARITHMETIC = 56, 54  # columns
@@ -40,7 +41,8 @@ def draw_update(canvas: Canvas, snapshot: Snapshot) -> None:
         fan = _draw_briefly(inside, told, lane)
     else:
         fan = _draw_in_full(inside, told, lane)
-    canvas.right(canvas.height - 1, canvas.name_keys(" {key:other_rules}: other rules "), "dim", 2)
+    if not snapshot.page and canvas.width >= 36:
+        canvas.right(canvas.height - 1, canvas.name_keys(HINTS), "dim", margin=2)
     top = canvas.part(len(TITLE) + 4, 0, min(canvas.width, WIDEST_DIAGRAM + 4) - len(TITLE) - 6, 1)
     news = _news(told, lane)
     x = top.write(0, 0, f"· {', '.join(news)} " if news else "", "dim")

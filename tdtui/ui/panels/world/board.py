@@ -35,7 +35,7 @@ def draw_board(
     camera.column = _follow(camera.column, column, columns, lane.cells.columns)
 
     width, height = columns * pitch.across - gap_across, rows * pitch.down - gap_down
-    left, top = max(0, canvas.width - width) // 2, max(0, room_down - height) // 2
+    left, top = max(0, canvas.width - width) // 2, max(0, room_down - height + 1) // 2
     window = (
         range(camera.row, camera.row + rows),
         range(camera.column, camera.column + columns),
@@ -46,6 +46,8 @@ def draw_board(
     draw_scenery(grid)
     draw_marks(grid, pointers)
     _draw_wind(canvas.part(left, top + height, width, 1), grid)
+    if top and pitch.across > 3:
+        _draw_axes(canvas, grid, left, top)
     return grid
 
 
@@ -79,6 +81,16 @@ def rows_taken(width: int, height: int, lane: Lane, layer: str) -> int:
 
 def _wind_rows(lane: Lane) -> int:
     return 1 if lane.world.board and any(lane.world.board.wind) else 0
+
+
+def _draw_axes(canvas: Canvas, grid: GridView, left: int, top: int) -> None:
+    """The numbers that name a cell, where there is room for them."""
+    for place, column in enumerate(grid.columns):
+        x = left + place * grid.pitch.across + grid.start_of(str(column))
+        canvas.put(x, top - 1, str(column) if len(str(column)) < grid.width else "", "frame")
+    for place, row in enumerate(grid.rows if left > len(str(grid.rows[-1])) else []):
+        y = top + place * grid.pitch.down + grid.arrow_row
+        canvas.put(left - len(str(row)) - 1, y, str(row), "frame")
 
 
 def _draw_wind(canvas: Canvas, grid: GridView) -> None:

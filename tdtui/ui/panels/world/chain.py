@@ -18,6 +18,7 @@ from tdtui.worlds.world import World
 
 CHAIN_ROWS = 3
 LEAST_PLOT = 4  # rows
+TINY = 1e-9
 MARGIN = 5  # for the plot's scale
 
 
@@ -44,7 +45,8 @@ def draw_chain(canvas: Canvas, lane: Lane, heat: Heat, line: list[int], pointers
         _draw_node(node, lane, heat, state, neighbour, pointers)
         if lane.world.live[state] and pitch > 4:
             update = shown_update(lane)
-            ink = "changed" if update and update.state == state else ""
+            moved = update and (update.state, update.new) == (state, lane.cells.value(state))
+            ink = "changed" if moved else ""
             around.centre(2, heat.text(state, min(pitch - 1, 6)), ink)
 
 
@@ -114,6 +116,7 @@ def _draw_plot(canvas: Canvas, lane: Lane, states: dict[int, int], pitch: int) -
     """Each value is a dot over its state. A state with several actions has a dot for each."""
     world, answer, update = lane.world, lane.true_values, shown_update(lane)
     dots, guides = [], []  # x, the learned value and whether it just changed; x and the true value
+    labels: list[tuple[int, str]] = []
     for x, state in states.items():
         if not world.live[state]:
             continue
@@ -123,21 +126,31 @@ def _draw_plot(canvas: Canvas, lane: Lane, states: dict[int, int], pitch: int) -
             guides += [(x, answer.v[state])] if answer else []
             continue
         q = lane.cells.q[lane.cells.row(state)].tolist()
-        spacing = min(4.0, (pitch - 2) / len(q))
+        spacing, names = (
+            min(7.0, pitch / len(q) * (1 if len(q) < 4 else 0.85)),
+            world.actions[state],
+        )
+        is_named = max(map(len, names)) < spacing
+        span = f"{names[0]} to {names[-1]}"
+        labels += [(x, span)] if not is_named and len(span) < pitch else []
         for action, value in enumerate(q):
             at = x + round((action - (len(q) - 1) / 2) * spacing + 0.01)
             dots.append((at, value, changed and update is not None and update.action == action))
+            labels += [(at, names[action])] if is_named else []
             guides += [(at, answer.q[world.first[state] + action])] if answer else []
 
     values = np.array([dot[1] for dot in dots] + [guide[1] for guide in guides])
     values = values[np.isfinite(values)]
     low, high = min(0.0, values.min(initial=0)), max(0.0, values.max(initial=0))
-    low, high = -round_up(-low) if low else 0.0, round_up(high) if high else 0.0
-    rows = canvas.height
+    low, high = -round_up(-low) if low < -TINY else 0.0, round_up(high) if high > TINY else 0.0
+    rows = canvas.height - 1 if labels and canvas.height > LEAST_PLOT else canvas.height
+    labels = labels if rows < canvas.height else []
     scale = scale_for(low, high if high > low else low + 1, rows, even=rows >= 7)
     for tick in scale.ticks:
         canvas.write(0, scale.row(tick), brief(tick).rjust(MARGIN - 1), "dim")
     area = Area(canvas, (-0.25, canvas.width - 0.75), scale)
+    for x, name in labels:
+        canvas.write(x - len(name) // 2, canvas.height - 1, name, "dim")
     if guides and world.most_actions > 1 and not lane.predicts:
         for x, value in guides:
             canvas.put(x - 1, scale.row(value) if np.isfinite(value) else -1, "┄┄┄", "dim")

@@ -100,6 +100,9 @@ class Heat:
         return self.spell(number, width, sign)
 
     def spell(self, number: float, width: int, sign: str = "") -> str:
+        if width <= 3 and max(-self.low, self.high) >= 3 and 0 < abs(number) < self.unit:
+            whole = round(number / self.unit)  # among whole numbers, -.8 would pass for -8
+            return str(whole) if whole else "≈0"
         return fit_in_cell(number / self.unit, min(width, 8), sign)
 
     def ink(self, state: int) -> str:

@@ -142,13 +142,12 @@ def _draw_change(grid: GridView, update: Update) -> None:
     cell = grid.cell(state)
     if cell is None or grid.heat.name not in ("policy", "values", "q") or state in grid.heat.cold:
         return
-    value = lane.cells.value(state)
     if grid.pitch.roomy:
         x, y, text = grid.action_places(state)[update.action]
         cell.put(x, y, text, "changed")
     elif state == lane.state:
         grid.mark(state, "◆", "")
-    elif grid.has_numbers and (update.new == value or update.old > value):
+    elif grid.has_numbers and update.new == lane.cells.value(state):
         text = grid.number(state)
         cell.put(grid.start_of(text), grid.number_row, text, "changed")
 

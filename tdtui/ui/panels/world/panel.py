@@ -3,7 +3,10 @@
 from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.drawing.glyphs import ARROWS, arrow
 from tdtui.drawing.numbers import brief, signed
+from tdtui.learning.parts.model import Model
+from tdtui.learning.parts.part import Part
 from tdtui.learning.parts.returns import Visits
+from tdtui.learning.parts.traces import Traces
 from tdtui.session.playback.snapshot import Snapshot
 from tdtui.session.view.lane import Lane
 from tdtui.ui.panels.world.board import Camera, draw_board, rows_taken
@@ -16,6 +19,7 @@ from tdtui.ui.panels.world.scenery import FLOOR
 from tdtui.ui.panels.world.sheets import action_keys, draw_sheets, rows_for_sheets
 from tdtui.ui.panels.world.state_table import draw_own_picture, draw_state_table
 
+REACH: dict[type[Part], str] = {Visits: "waiting", Traces: "traced", Model: "replayed"}
 Key = tuple[str, str, str]  # a mark, its ink, and what it means
 
 
@@ -25,7 +29,8 @@ def rows_for_world(width: int, most: int, snapshot: Snapshot) -> int:
     if board and board.axes:
         return rows_for_sheets(lane, most)
     if board:
-        return rows_taken(width, most, lane, layer_for(lane, snapshot.view.layer))
+        axis = 1 if most >= 18 else 0  # for the columns' numbers
+        return rows_taken(width, most - axis, lane, layer_for(lane, snapshot.view.layer)) + axis
     if chain(lane.world):
         return max(CHAIN_ROWS, min(most, width // 4 + CHAIN_ROWS))
     return min(most, lane.world.states + 1) if not lane.picture else most
@@ -95,7 +100,7 @@ def _heading(
 ) -> list[Phrase]:
     board = lane.world.board
     if board and board.axes and heat.name == "policy" and not lane.predicts:
-        return [(f" {board.axes[0].label}, by what the {board.axes[1].label} ", "dim")]
+        return [(f" ({board.axes[0].label}, {board.axes[1].label}, {board.sheets[-1]}) ", "dim")]
     if grid and board and board.depth > 1:
         words = f" {board.sheets[grid.sheet]} ".replace(",", " ,").split(" ")
         return [
@@ -127,19 +132,21 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
         return keys + action_keys(lane)
     if "◆" in marks:
         keys.append(("◆", "change", "changed" if lane.sweep else "updated"))
+    if "∘" in marks:
+        assert lane.explanation
+        method = lane.explanation.method
+        keys += [("∘", "change", word) for part, word in REACH.items() if method.has(part)]
     if grid and heat.has_arrows and not lane.predicts:
         others = [name for name in lane.world.actions[lane.focus] if name not in ARROWS]
         keys += [(arrow(name), "bold", name) for name in others]
         if lane.truth and lane.truth.answer:
             keys += [("≠", "hazard", "not optimal"), ("_", "", "best path")]
         if lane.path and lane.path.ending != "tie":
-            keys.append(("━▶", "bold", "greedy path"))
-    if "∘" in marks:
-        waiting = lane.method is not None and lane.method.has(Visits)
-        keys.append(("∘", "change", "to be updated" if waiting else "also updated"))
+            arrives = lane.path.ending in ("goal", "far")
+            keys.append(("━▶", "bold", "greedy path" if arrives else "path, no goal yet"))
     if grid:
         keys += _tile_keys(lane, heat, grid)
-    if "•" in marks:
+    if "•" in marks and not heat.cold:  # the two would look alike
         keys.append(("•", "", "trail"))
     return keys
 
@@ -153,6 +160,8 @@ def _tile_keys(lane: Lane, heat: Heat, grid: GridView) -> list[Key]:
         keys.append(("", "", f"each step {signed(step_reward)}"))
     if heat.cold and heat.has_arrows:
         keys.append(("·", "bold", "nothing learned yet"))
+    if heat.has_arrows and not grid.pitch.roomy and grid.board.depth == 1:
+        keys.append(("+", "bold", "tied"))
     if heat.name == "exact" and grid.height > 2:
         keys.append(("", "", "exact above, learned below"))
     return keys
