@@ -51,6 +51,12 @@ class Canvas:
     def things_at(self, x: int, y: int) -> list[object]:
         return [thing for across, down, thing in self.spots if x in across and y in down]
 
+    def char_at(self, x: int, y: int) -> str:
+        return self.chars[self.top + y][self.left + x] if x < self.width else ""
+
+    def ink_at(self, x: int, y: int) -> str:
+        return self.inks[self.top + y][self.left + x] if x < self.width else ""
+
     def put(self, x: int, y: int, glyphs: str, ink: str | None = "") -> None:
         """Symbols of one cell each. With no ink, they take the one that is there."""
         if self.terminal.ascii and not glyphs.isascii():
@@ -60,7 +66,7 @@ class Canvas:
     def overlay(self, x: int, y: int, glyphs: str, ink: str) -> None:
         """Symbols on top of the ink that is there, so that they keep its background."""
         if 0 <= x < self.width and 0 <= y < self.height:
-            self.put(x, y, glyphs, f"{self.inks[self.top + y][self.left + x]} {ink}")
+            self.put(x, y, glyphs, f"{self.ink_at(x, y)} {ink}")
 
     def underline(self, y: int) -> None:
         row = self.inks[self.top + y]
@@ -152,9 +158,8 @@ class Canvas:
         for y in range(self.height):
             edge = range(self.width) if y in (0, self.height - 1) else (0, self.width - 1)
             for x in edge:
-                char = self.chars[self.top + y][self.left + x]
-                if self.inks[self.top + y][self.left + x] == "frame":
-                    self.put(x, y, heavy.get(char, char), "pointer")
+                if self.ink_at(x, y) == "frame":
+                    self.put(x, y, heavy.get(self.char_at(x, y), "+"), "pointer")
 
     def length(self, phrases: Sequence[Phrase]) -> int:
         return sum(self.measure(text) for text, _ in phrases)

@@ -1,7 +1,6 @@
 """A vertical scale whose round numbers fall on evenly spaced rows."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,19 +31,11 @@ def scale_for(low: float, high: float, rows: int, log: bool = False, even: bool 
     """Unless it is to be `even`, it only has its two ends. A log scale needs a tenfold range."""
     log = log and low > 0 and high >= 10 * low
     if not even:
-        unit = 10.0 ** math.floor(math.log10(high - low) - 1)
-        if not log:
-            low, high = _outward(low, unit, math.floor), _outward(high, unit, math.ceil)
         return Scale(low, high, rows, [low, high], log)
     if log:
         powers = _tightest(math.log10(low), math.log10(high), rows, least_step=1)
         return Scale(10**powers.low, 10**powers.high, rows, [10**x for x in powers.ticks], True)
     return _tightest(low, high, rows, least_step=0)
-
-
-def _outward(value: float, unit: float, toward: Callable[[float], int]) -> float:
-    """A whole number stays as it is."""
-    return value if value == round(value) else toward(round(value / unit, 6)) * unit
 
 
 def _tightest(low: float, high: float, rows: int, least_step: float) -> Scale:

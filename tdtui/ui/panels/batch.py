@@ -89,7 +89,7 @@ def _draw_values(canvas: Canvas, snapshot: Snapshot) -> None:
             name = f"V({world.state_name(state)}) "
             x = inside.line(x, y, (name, "dim"), (fit(round(value, 2), 6), "bold")) + 3
         passes = np.arange(len(lane.batch.history), dtype=float)
-        series.append(Series("", passes, lane.batch.history[:, 0], mark="TM"[y]))
+        series.append(Series("", passes, lane.batch.history[:, 0].round(2), mark="TM"[y]))
     if snapshot.step and inside.height > 5:
         inside.write(0, 2, f"V({world.state_name(0)}) after each pass:", "dim")
         draw_plot(inside.rows_from(3), Plot("", "pass", "", series), legend=False)

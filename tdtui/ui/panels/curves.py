@@ -112,7 +112,7 @@ def _label_best(area: Area, best: float, spell: Callable[[float], str]) -> None:
     """On its line, where no curve is."""
     canvas, y = area.canvas, area.scale.row(best)
     label = "best" if best in area.scale.ticks else f"┄ best: {spell(best)}"
-    inks = canvas.inks[canvas.top + y][canvas.left : canvas.left + canvas.width]
+    inks = [canvas.ink_at(x, y) for x in range(canvas.width)]
     for x in range(canvas.width - len(label)):
         if set(inks[x : x + len(label) + 1]) <= {"frame", ""}:
             canvas.write(x, y, f"{label} ", "dim")
@@ -125,7 +125,7 @@ def _mark_switches(area: Area, lane: Lane) -> None:
     for episode, title in lane.progress.marks[-20:]:
         x, name = max(0, area.column(episode)), title.removesuffix("-learning")
         for y in range(canvas.height):
-            if canvas.inks[canvas.top + y][canvas.left + min(x, canvas.width - 1)] in ("", "frame"):
+            if canvas.ink_at(x, y) in ("", "frame"):
                 canvas.put(x, y, "┊", "dim")
         start = x + 1 if x + len(name) < canvas.width else max(0, x - len(name))
         canvas.write(start, canvas.height - 1, name, "dim")

@@ -76,7 +76,8 @@ def _explainers(snapshot: Snapshot, height: int) -> list[Panel]:
         panels.append(Panel("pseudocode", draw_pseudocode, 8, rows, rows))
     if lane.truth:
         panels.append(Panel("truth", draw_truth, 5, 9, 16))
-    return [*panels, Panel("update", draw_update, 6, 8 if height < 28 else 12, 18)]
+    usual = 12 if height >= 28 else 8 if lane.world.board else 9
+    return [*panels, Panel("update", draw_update, 6, usual, 18)]
 
 
 def _gauges(snapshot: Snapshot, card: Card | None) -> list[Panel]:

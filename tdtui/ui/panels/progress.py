@@ -18,6 +18,7 @@ from tdtui.ui.panels.curves import (
 from tdtui.ui.panels.sparks import draw_bars
 
 MARGIN = 6
+NO_EPISODE = "Each episode will add a bar here. Press {key:episode} to finish this one."
 
 
 def draw_progress(canvas: Canvas, snapshot: Snapshot) -> None:
@@ -44,6 +45,8 @@ def draw_progress(canvas: Canvas, snapshot: Snapshot) -> None:
         inside.line(0, 0, ("reward so far ", "dim"), so_far)
         if measure.best is not None:
             inside.write(0, 1, f"best {measure.spell(measure.best)}", "dim")
+        if len(inside.wrapped((NO_EPISODE, ""))) <= inside.height - 3:
+            inside.paragraph(3, NO_EPISODE, "dim")
         return
     y = _draw_latest(inside.rows_from(0, max(1, min(inside.height // 4, 4))), lane, measure)
     y += 1 if inside.height > 13 else 0

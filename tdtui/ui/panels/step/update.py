@@ -57,33 +57,37 @@ def _draw_in_full(canvas: Canvas, told: Explanation, lane: Lane) -> Fan:
     fan = fan_of(told, lane.world, height)
     if len(fan.branches) > usual and canvas.width - _width(canvas, fan) > ARITHMETIC:
         draw_fan(canvas.columns_from(ARITHMETIC), fan)  # a long fan gets a column of its own
-        canvas, beside_fan = canvas.columns_from(0, ARITHMETIC), Fan()
-        fan_left = ARITHMETIC
+        canvas, beside_fan = canvas.columns_from(0, ARITHMETIC - 1), Fan()
+        fan_left = canvas.width
     else:
         fan = beside_fan = fan_of(told, lane.world, usual)
         fan_left = min(canvas.width, WIDEST_DIAGRAM) - _width(canvas, fan)
         draw_fan(canvas.columns_from(fan_left), fan)
     draw_stem(canvas.columns_from(0, fan_left), told, lane.world, reaches=bool(fan.branches))
 
-    y = max(2, len(beside_fan.branches))
-    if height < y + 7:
-        beside = canvas.columns_from(0, fan_left - 1) if beside_fan.branches else canvas
+    y, lines = max(2, len(beside_fan.branches)), [target, error, new]
+    if beside_fan.branches and height < y + 7:
+        beside = canvas.columns_from(0, fan_left - 1)
         beside.line(0, 2, *beside.fitting(*target.only_formula()))
         beside = beside if y > 3 else canvas
         beside.line(0, 3, *beside.fitting(*target.only_numbers()))
         y, lines = 4, [error, new]
-    else:
-        y, lines = y + 1, [target, error, new]
-    y = _draw_lines(canvas, y, lines, explained=height >= y + 9)
-    draw_number_line(canvas.rows_from(y + 1 if height > y + 2 else y), told)
+    rows = len(lines) + (1 if _takes_two_rows(canvas, lines[0]) and len(lines) == 3 else 0)
+    explained = len(lines) == 3 and height >= y + rows + 5
+    spare = height - y - rows - (3 if explained else 0) - 2
+    y = _draw_lines(canvas, y + 1 if spare > 0 and len(lines) == 3 else y, lines, explained)
+    draw_number_line(canvas.rows_from(y + 1 if spare > 1 else y), told)
     return fan
+
+
+def _takes_two_rows(canvas: Canvas, working: Working) -> bool:
+    return canvas.length(working.whole()[0]) > canvas.width
 
 
 def _draw_lines(canvas: Canvas, y: int, lines: list[Working], explained: bool) -> int:
     """Returns the y that follows them."""
     for working in lines:
-        fullest = working.whole()[0]
-        if len(lines) == 3 and working is lines[0] and canvas.length(fullest) > canvas.width:
+        if len(lines) == 3 and working is lines[0] and _takes_two_rows(canvas, working):
             canvas.line(0, y, *canvas.fitting(*working.only_formula()))
             y += 1
             canvas.line(0, y, *canvas.fitting(*working.only_numbers()))

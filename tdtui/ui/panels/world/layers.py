@@ -115,7 +115,8 @@ class Heat:
         return " " if state in self.cold else SHADES[round(self._shares[state] * (len(SHADES) - 1))]
 
     def legend(self, coloured: bool) -> list[Phrase]:
-        low, high = brief(self.low), brief(self.high)
+        noise = (self.high - self.low) / 1000
+        low, high = (brief(end if abs(end) > noise else 0) for end in (self.low, self.high))
         if self.clipped[0]:
             low = f"≤{low}"
         if self.clipped[1]:

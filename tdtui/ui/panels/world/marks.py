@@ -96,7 +96,8 @@ def _draw_path(grid: GridView) -> None:
         if side_by_side and state in moves and following in moves and not grid.pitch.roomy:
             both = grid.cells_at(row, min(column, next_column), 2)
             for x in range(grid.centre + 1, grid.centre + grid.pitch.across):
-                both.overlay(x, grid.arrow_row, "━", "bright")
+                if both.char_at(x, grid.arrow_row) not in board.roles:  # a tile keeps its letter
+                    both.overlay(x, grid.arrow_row, "━", "bright")
     for state, action in moves.items():
         name, cell = lane.world.actions[state][action], grid.cell(state)
         assert cell

@@ -32,7 +32,7 @@ def rows_for_world(width: int, most: int, snapshot: Snapshot) -> int:
         axis = 1 if most >= 18 else 0  # for the columns' numbers
         return rows_taken(width, most - axis, lane, layer_for(lane, snapshot.view.layer)) + axis
     if chain(lane.world):
-        return max(CHAIN_ROWS, min(most, width // 4 + CHAIN_ROWS))
+        return max(CHAIN_ROWS, min(most, width // 5 + CHAIN_ROWS))
     return min(most, lane.world.states + 1) if not lane.picture else most
 
 
@@ -146,7 +146,7 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
             keys.append(("━▶", "bold", "greedy path" if arrives else "path, no goal yet"))
     if grid:
         keys += _tile_keys(lane, heat, grid)
-    if "•" in marks and not heat.cold:  # the two would look alike
+    if grid and "•" in marks and not heat.cold:  # the two would look alike
         keys.append(("•", "", "trail"))
     return keys
 
