@@ -114,8 +114,9 @@ class OwnControl(WithOwnTarget, Control):
         coin = self.random.below(2) if self.table_count == 2 else 0
         Q = self.table(coin)
         target = self.target(r, s_next, terminated, truncated, coin)
-        old, alpha = Q[s][a], self.step_size.for_update(Q, s, a)
-        Q[s][a] = old + alpha * (target - old)
+        row, alpha = Q[s], self.step_size.for_update(Q, s, a)
+        old = float(row[a])
+        row[a] = old + alpha * (target - old)
         if self.table_count == 2:
             self.Q[s][a] = (self.table(0)[s][a] + self.table(1)[s][a]) / 2
         return Q.record(s, a, old, math.nan, target, alpha, NONE, table=coin)

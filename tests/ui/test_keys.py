@@ -173,7 +173,9 @@ async def test_layers():
             await user.press("v")
             await user.see(lambda: "…" not in user.text.split("╰")[0])
             assert f"╭─ {title} " in user.text
-            inside = user.text.splitlines()[2:]
+            inside = [
+                line for line in user.text.splitlines()[2:] if not re.match("│ +0 +1 +2", line)
+            ]
             rows = takewhile(lambda line: line[0] == "│", inside)
             seen[title] = " ".join(line[:52] for line in rows)
         assert re.findall(r"-\d\.00", seen["Heat map"]) == ["-2.00", "-1.00"]

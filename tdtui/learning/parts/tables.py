@@ -34,8 +34,9 @@ class Rows(Compilable):
     @in_range
     def of(self, values: Floats, s: int) -> Floats:
         check_index(s, self.states)
-        start = self.start(s)
-        return window(values, start, self.width if self.width else self.start(s + 1) - start)
+        if self.width:
+            return window(values, s * self.width, self.width)
+        return window(values, int(self.first[s]), int(self.first[s + 1] - self.first[s]))
 
 
 class Table(Part):

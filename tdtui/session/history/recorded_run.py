@@ -35,7 +35,7 @@ class RecordedRun(Run):
     def advance(self, steps: int) -> None:
         records, stop = self.recorder, self.stop
         for steps_left in range(steps, 0, -1):
-            records.may_be_seen = stop.armed or steps_left == 1
+            records.steps_to_come = 0 if stop.armed else steps_left - 1
             self.step()
             if stop.armed:
                 error = records.update.target - records.update.old
@@ -75,16 +75,16 @@ class RecordedRun(Run):
         self.agent.next_action, self.agent.reason = action, DRIVEN
         self.prepare()
         self.agent.next_action = NONE
-        self.recorder.may_be_seen = False  # the last update stays on show until this one is made
+        self.recorder.steps_to_come = 1  # the last update stays on show until this one is made
         self.held = t = self.take(action)
         self.recorder.errors[(self.steps - 1) % RECENT] = math.nan
-        self.recorder.may_be_seen = True
+        self.recorder.steps_to_come = 0
         if t.terminated or t.truncated or not self.method.picks_ahead:
             self.prepare()
 
     def prepare(self) -> None:
         """Finish what the last step left open."""
-        self.recorder.may_be_seen = True
+        self.recorder.steps_to_come = 0
         if self.is_holding:
             t, self.held = self.held, NO_TRANSITION
             for part in self.agent.parts:

@@ -53,7 +53,7 @@ class Records(Recorder):
     epsilon: float
     next_rows: Floats  # Q(S′, ·) before the update, in each of the agent's tables
     next_v: float  # V(S′), likewise
-    may_be_seen: bool  # is this step the last of a burst? Only then are those rows worth copying
+    steps_to_come: int  # before anyone can look: what they will overwrite is not worth noting
 
     visits: Ints  # by state
     trail: Ints  # rings, by step
@@ -74,7 +74,7 @@ class Records(Recorder):
         self.move, self.update, self.reason, self.chosen = NO_TRANSITION, NO_UPDATE, NONE, NONE
         self.epsilon, self.next_v = 0.0, math.nan
         self.next_rows = np.zeros(2 * world.most_actions)
-        self.may_be_seen = True
+        self.steps_to_come = 0
         self.visits = np.zeros(world.states, np.int64)
         self.trail = np.zeros(RECENT, np.int64)
         self.outcomes = np.full(RECENT, NONE)
@@ -87,14 +87,14 @@ class Records(Recorder):
 
     def note_move(self, run: Run, t: Transition) -> None:
         self.visits[t.state] += 1
-        self.trail[(run.steps - 1) & (RECENT - 1)] = t.state
-        self.outcomes[(run.steps - 1) & (RECENT - 1)] = t.outcome
-        self.rewards[(run.steps - 1) & (RECENT - 1)] = t.reward
-        self.rewarded |= t.reward != 0
         self.happened |= self.events[t.outcome]
-        if self.may_be_seen:
-            self.reason = run.agent.reason
-            self.note_next_rows(run.agent, t.next_state)
+        self.rewarded |= t.reward != 0
+        if self.steps_to_come < RECENT:
+            slot = (run.steps - 1) & (RECENT - 1)
+            self.trail[slot], self.outcomes[slot], self.rewards[slot] = t.state, t.outcome, t.reward
+            if self.steps_to_come == 0:
+                self.reason = run.agent.reason
+                self.note_next_rows(run.agent, t.next_state)
 
     def note_next_rows(self, agent: Agent, s_next: int) -> None:
         self.next_v = agent.V[s_next]
@@ -105,11 +105,12 @@ class Records(Recorder):
                 self.next_rows[number * len(row) + a] = row[a]
 
     def note_update(self, run: Run, t: Transition, update: Update) -> None:
-        error = math.nan if update.state == NONE else update.target - update.old
-        self.errors[(run.steps - 1) & (RECENT - 1)] = error
-        if self.may_be_seen:
-            self.move, self.update = t, update
-            self.chosen, self.epsilon = run.agent.next_action, run.agent.policy.epsilon
+        if self.steps_to_come < RECENT:
+            error = math.nan if update.state == NONE else update.target - update.old
+            self.errors[(run.steps - 1) & (RECENT - 1)] = error
+            if self.steps_to_come == 0:
+                self.move, self.update = t, update
+                self.chosen, self.epsilon = run.agent.next_action, run.agent.policy.epsilon
 
     def note_episode(self, run: Run, t: Transition) -> None:
         self.returns.add(run.episodes, run.total_reward)
