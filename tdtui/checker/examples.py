@@ -97,7 +97,7 @@ def _compared(
 
 
 def _result(t: Transition) -> str:
-    ending = ", terminated" * t.terminated + ", truncated" * t.truncated
+    ending = "".join(f", {flag}" for flag in ("terminated", "truncated") if getattr(t, flag))
     return f"R {t.reward:g}{ending}"
 
 

@@ -90,6 +90,13 @@ def test_other_keys_finish_the_step_or_go_back_from_the_one_shown():
         assert (session.step, lane_of(session).explanation.stage) == (step, Stage.DONE)
 
 
+def test_a_step_that_cannot_be_replayed_is_not_taken_back():
+    session = session_of("sarsa", "Blackjack-v1", 10)
+    session.next_line()
+    with pytest.raises(BadInput, match="rewind is unavailable"):
+        finish(session.go_to(session.step))
+
+
 def test_in_a_race_each_learner_is_shown_up_to_the_same_line():
     session = session_of("sarsa", step=5, race=["sarsa", "mc"])
     for _ in range(4):

@@ -103,8 +103,8 @@ def test_a_slip_of_the_fingers_is_not_counted():
 
 def test_a_world_that_teaches_nothing_says_so():
     session = new_session(grid("S.G", "step_reward = 0"), {"seed": 1})
-    with pytest.raises(BadInput, match="nothing to ask"):
-        finish(Quiz().go_on("", session))
+    finish((quiz := Quiz()).go_on("", session))
+    assert quiz.card.question is None and "nothing to ask" in quiz.card.comment
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,15 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from PIL import Image
 from simulator import simulator
 
 from tdtui.drawing.terminal_style import INKS
+from tdtui.session.lessons.playing import begin_lesson
 from tdtui.session.lessons.reading import LAYERS as LESSON_LAYERS
 from tdtui.ui.glossary import GLOSSARY
+from tdtui.ui.keys import ACTIONS
 from tdtui.ui.panels.world.layers import LAYERS
 
 
@@ -95,3 +98,15 @@ async def test_a_picture_of_the_screen():
 
 def test_a_lesson_can_name_every_layer():
     assert tuple(LAYERS) == LESSON_LAYERS
+
+
+@pytest.mark.parametrize("lesson", ["batch", "first-steps"])
+async def test_every_key_is_safe_in_a_lesson(lesson):
+    async with simulator() as user:
+        for key in [action.keys.split(",")[0] for action in ACTIONS.values() if action.keys]:
+            if key != "q":
+                user.player.do(lambda _: begin_lesson(lesson))
+                await user.press(*["enter"] * 3)
+                await user.press(key)
+                await user.press("escape")
+                assert "paused" in user.text or "playing" in user.text

@@ -12,6 +12,7 @@ from tdtui.experiments.figures.figure import Figure
 from tdtui.experiments.training import half_width
 from tdtui.learning.environment import Environment, environment_for
 from tdtui.learning.parts.random import Random
+from tdtui.text import plural
 from tdtui.worlds.world import NONE
 
 STATES = 5
@@ -61,7 +62,7 @@ class RandomWalk(Walk):
         x = np.arange(float(STATES))
         values = [Series("0 episodes", x, np.full(STATES, FIRST_VALUE))]
         for stage in self.stages:
-            label = f"{stage.episodes} episode" + "s" * (stage.episodes > 1)
+            label = plural(stage.episodes, "episode")
             values.append(Series(label, x, stage.result().v[:STATES]))
         values.append(Series("true values", x, self.truth, dashed=True))
         errors = [

@@ -50,15 +50,16 @@ class RecordedRun(Run):
         records, agent = self.recorder, self.agent
         if records.move.terminated or records.move.truncated:
             return 0.0
-        actions = len(agent.Q[self.state])
-        row = records.next_rows[:actions]
-        chosen, _ = self.coming_choice()
-        if agent.table_count == 1:
-            return float(agent.gamma * (max(row) - row[chosen]))
-        best = -math.inf  # of the two tables' sum
+        actions, (chosen, _) = len(agent.Q[self.state]), self.coming_choice()
+        best = taken = -math.inf
         for a in range(actions):
-            best = max(best, row[a] + records.next_rows[actions + a])
-        return float(agent.gamma * (best - row[chosen] - records.next_rows[actions + chosen]) / 2)
+            value = records.next_rows[a]
+            if agent.table_count == 2:
+                value = (value + records.next_rows[actions + a]) / 2
+            best = max(best, value)
+            if a == chosen:
+                taken = value
+        return float(agent.gamma * (best - taken))
 
     def own_generators(self) -> AbstractContextManager[None]:
         """Around anything that may call other people's code."""

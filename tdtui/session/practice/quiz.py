@@ -37,7 +37,9 @@ class Quiz:
             yield from self._ask(next(self._kinds), source, lane)
             if self.card.question:
                 return
-        raise BadInput("nothing is being learned here, so there is nothing to ask")
+        self.card = self.card._replace(
+            comment="Nothing is being learned, so there is nothing to ask."
+        )
 
     def _ask(self, kind: Kind, source: Learners, lane: int) -> Job:
         source.finish_step()

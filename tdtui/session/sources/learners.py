@@ -112,6 +112,8 @@ class Learners(Source):
         self.timeline.hurry()
 
     def go_to(self, step: int) -> Job:
+        if step < self.timeline.step:  # even the step on show may in truth be behind
+            self.need(Ability.REWIND)
         self.finish_step()
         return self.timeline.seek(step)
 

@@ -27,7 +27,7 @@ def draw_practice(canvas: Canvas, card: Card, typed: str) -> None:
 def _parts(card: Card, typed: str) -> list[list[Phrase]]:
     question = card.question
     if question is None:
-        return [[("Running on to a step that teaches something…", "dim")]]
+        return [[(card.comment or "Running on to a step that teaches something…", "dim")]]
     answer = typed[-FIELD:] + "_" if card.typed is None else card.typed[-FIELD:]
     field = f" {answer} ".ljust(10).replace(" ", TIE), "lit"
     parts = [[(question.givens, "")], [(f"{question.asked} ", "bold"), field]]

@@ -157,6 +157,7 @@ class Menus:
         return self.opening(ask, self.host, "Run until", Field(label), then)
 
     def settings(self) -> Form:
+        self.player.session.source.need(Ability.CHANGE)
         names = [name for name in self.lane.adjustable if name != "algo"]
         now = self.lane.settings.as_dict()
         fields = {
