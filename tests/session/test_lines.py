@@ -97,6 +97,16 @@ def test_a_step_that_cannot_be_replayed_is_not_taken_back():
         finish(session.go_to(session.step))
 
 
+@pytest.mark.parametrize("change", [{"algo": "sarsa-lambda"}, {"gamma": 0.5}])
+def test_an_old_update_is_not_explained_by_new_settings(change):
+    session = session_of("sarsa", step=10)
+    session.tune(change)
+    assert lane_of(session).explanation.method.name == "sarsa"
+    assert lane_of(session).explanation.gamma == 1
+    session.drive(0)  # its own update waits for the next move
+    assert lane_of(session).explanation.update is None
+
+
 def test_in_a_race_each_learner_is_shown_up_to_the_same_line():
     session = session_of("sarsa", step=5, race=["sarsa", "mc"])
     for _ in range(4):

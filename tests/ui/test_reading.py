@@ -83,6 +83,12 @@ def test_a_hidden_part_of_the_map_is_announced():
     assert re.search(r"columns \d+-\d+ of 12", screen_of(session))
 
 
+def test_a_wide_and_very_short_terminal_keeps_its_status_line():
+    session = session_at("cliff", 300)
+    session.view.layer = "q"
+    assert screen_of(session, (200, 16)).startswith(" cliff · Q-learning")
+
+
 def test_blackjack_keeps_its_highest_sums_in_view():
     for size in [(80, 24), (100, 30)]:
         assert re.search(r"│  20 .*\n│  21 ", screen_of(session_at("Blackjack-v1", 300), size))

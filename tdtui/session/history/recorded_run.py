@@ -11,6 +11,7 @@ from tdtui.learning.engine import runs_others_code
 from tdtui.learning.environment import NO_TRANSITION, Transition
 from tdtui.learning.loop import Run
 from tdtui.learning.parts.reasons import DRIVEN
+from tdtui.learning.update import NO_UPDATE
 from tdtui.session.history.records import RECENT, Records
 from tdtui.session.history.stops import Stop
 from tdtui.settings import Settings
@@ -138,6 +139,8 @@ class RecordedRun(Run):
         self.agent.tune(self.settings)
         if "epsilon" in changes:
             self.agent.policy.epsilon = self.settings.epsilon
+        # The last update must not be explained by a rule or a γ that did not make it.
+        self.recorder.move, self.recorder.update = NO_TRANSITION, NO_UPDATE
 
     def captured(self) -> State:
         for part in self.agent.parts:

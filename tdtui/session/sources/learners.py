@@ -74,10 +74,12 @@ class Learners(Source):
         return ""
 
     def lanes(self, view: View, extent: tuple[int, int], oracle: Oracle) -> list[Lane]:
-        lanes = range(self.lane_count)
-        if self.part_way:
-            return [self.part_way.lane(i, view, extent, oracle) for i in lanes]
-        return [learner_lane(self.timeline, i, view, extent, oracle) for i in lanes]
+        return [
+            self.part_way.lane(index, view, extent, oracle)
+            if self.part_way and not self.part_way.is_over_for(index)
+            else learner_lane(self.timeline, index, view, extent, oracle)
+            for index in range(self.lane_count)
+        ]
 
     def state(self, lane: int) -> int:
         return self.part_way.focus(lane) if self.part_way else int(self.timeline.runs[lane].state)

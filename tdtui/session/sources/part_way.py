@@ -36,6 +36,10 @@ class PartWay:
         """This learner's lines. In a race it may have none left while another still has."""
         return [stage for stage in self.steps[lane].stages if stage > self.stage] or [Stage.DONE]
 
+    def is_over_for(self, lane: int) -> bool:
+        """In a race, only a learner that plans has anything left after its update."""
+        return self.stage >= Stage.UPDATE and Stage.PLAN not in self.steps[lane].stages
+
     def focus(self, lane: int) -> int:
         """The state whose values the current line reads or writes."""
         told = self.steps[lane]

@@ -169,7 +169,8 @@ def _stack(canvas: Canvas, panels: list[Panel], snapshot: Snapshot) -> Placed:
 def _gains_from_the_whole_width(canvas: Canvas, snapshot: Snapshot) -> bool:
     """Only then does a wide map have room for every action's value."""
     lane = snapshot.lane
-    if lane.world.board is None or lane.world.board.axes or canvas.width < 3 * READING_WIDTH:
+    is_large = canvas.width >= 3 * READING_WIDTH and canvas.height >= 32
+    if lane.world.board is None or lane.world.board.axes or not is_large:
         return False
     layer, rows = layer_for(lane, snapshot.view.layer), canvas.height - 20
     beside, across = (
