@@ -111,10 +111,10 @@ def test_in_a_race_each_learner_is_shown_up_to_the_same_line():
     session = session_of("sarsa", step=5, race=["sarsa", "mc"])
     for _ in range(4):
         session.next_line()
-    assert {lane.explanation.stage for lane in take_snapshot(session, (9, 9)).lanes} == {
-        Stage.TARGET
-    }
+    stages = [lane.explanation.stage for lane in take_snapshot(session, (9, 9)).lanes]
+    assert stages == [Stage.TARGET, Stage.OBSERVE]
     session.view.lane = 1  # Monte Carlo has no line left
+    assert "The agent got -1" in screen_of(session)
     session.next_line()
     assert session.step == 6
 

@@ -48,7 +48,8 @@ class PartWay:
         return told.move.next_state if self.stage >= Stage.OBSERVE else told.move.state
 
     def lane(self, index: int, view: View, extent: tuple[int, int], oracle: Oracle) -> Lane:
-        told = self.steps[index]._replace(stage=self.stage)
+        own = [stage for stage in self.steps[index].stages if stage <= self.stage]
+        told = self.steps[index]._replace(stage=max(own, default=Stage.BEGUN))
         run, move, update = self.before.runs[index], told.move, told.update
         if update and told.shows(Stage.UPDATE):  # only planning comes after this line
             run.agent.Q[update.state][update.action] = update.new

@@ -77,7 +77,8 @@ def _name_the_cliff(grid: GridView, row: int) -> None:
     stretches = list(re.finditer(r"(\S)\1*", kinds))
     for stretch in stretches:
         area = grid.cells_at(row, grid.columns[stretch.start()], len(stretch[0]))
-        area.fill(" " if area.terminal.colours else TILE_GLYPHS["cliff"][0], "hazard")
+        if not area.terminal.colours:  # with a gap, to keep it off the number before it
+            area.columns_from(min(1, area.width - 1)).fill(TILE_GLYPHS["cliff"][0], "hazard")
     if not stretches:
         return
     longest = max(stretches, key=lambda stretch: len(stretch[0]))
