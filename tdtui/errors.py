@@ -1,11 +1,21 @@
 """The one exception that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class BadInput(ValueError):
     """Something that the user gave cannot be used. The message names the cause."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Says where any mistake is: in which file, or which part of one."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
 
 
 def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> BadInput:

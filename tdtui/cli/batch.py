@@ -9,7 +9,7 @@ from tdtui.background import interruptibly
 from tdtui.cli.arguments import Parser
 from tdtui.cli.output import print_json, print_table, say
 from tdtui.cli.progress import working
-from tdtui.errors import BadInput
+from tdtui.errors import naming
 from tdtui.planning.batch import Experience, batch_mc, batch_td
 from tdtui.planning.episodes import BOOK_EXAMPLE, read_episodes
 from tdtui.settings import read
@@ -32,10 +32,8 @@ def run(args: argparse.Namespace) -> None:
     gamma = read("gamma", args.gamma)
     with working() as progress:
         text = BOOK_EXAMPLE if args.file is None else read_text(Path(args.file))
-        try:
+        with naming(args.file):
             names, episodes = read_episodes(text)
-        except BadInput as error:
-            raise BadInput(f"{args.file}: {error}") from None
         data = Experience.of(episodes, gamma)
         td = interruptibly(
             lambda report: batch_td(data, len(names), gamma, report=report), progress

@@ -60,12 +60,13 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numbers: b
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, pad_edge=False, header_style=terminal().style("dim"))
+    style = terminal()
+    table = Table(box=None, pad_edge=False, header_style=style.style("dim"))
     for index, name in enumerate(header):
         justify: Any = "right" if numbers and index else "left"
-        table.add_column(terminal().spell(name), justify=justify, overflow="fold")
+        table.add_column(style.spell(name), justify=justify, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(terminal().spell(printable(cell))) for cell in row))
+        table.add_row(*(Text(style.spell(printable(cell))) for cell in row))
     console().print(table)
 
 

@@ -57,6 +57,10 @@ class Agent(Compilable):
     def value(self, s: int) -> float:
         raise NotImplementedError
 
+    def value_ahead(self, s: int) -> float:
+        """The estimate that stands for all the rewards from s on: Q(s, A′), or V(s)."""
+        raise NotImplementedError
+
     def learned(self) -> Floats:
         """What the algorithm is for: Q, or V when predicting."""
         raise NotImplementedError

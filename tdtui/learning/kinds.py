@@ -23,6 +23,9 @@ class Control(Agent):
     def value(self, s: int) -> float:
         return float(max(self.Q[s]))
 
+    def value_ahead(self, s: int) -> float:
+        return float(self.Q[s][self.choose_next(s)])
+
     def learned(self) -> Floats:
         return self.Q.values
 
@@ -72,6 +75,9 @@ class Prediction(Agent):
         self.V.fill(self.random)
 
     def value(self, s: int) -> float:
+        return self.V[s]
+
+    def value_ahead(self, s: int) -> float:
         return self.V[s]
 
     def learned(self) -> Floats:

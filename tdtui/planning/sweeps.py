@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from tdtui.arrays import Bools, Floats
 from tdtui.worlds.world import World
-
-if TYPE_CHECKING:
-    pass
 
 SETTLED = 1e-9  # the largest change, relative to the values, of a sweep that changes nothing
 REMEMBERED = 256  # sweeps, whose largest change is kept

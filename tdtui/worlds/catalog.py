@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from tdtui.errors import BadInput, unknown
+from tdtui.errors import BadInput, naming, unknown
 from tdtui.text import read_text
 from tdtui.worlds.reader import read_world
 from tdtui.worlds.world import Definition, World
@@ -86,12 +86,9 @@ def _from_file(path: Path) -> World:
         raise BadInput(f"{path} is code, not a world; use it as in: tdtui cliff --algo {path}")
     text = read_text(path)
     is_toml = ".toml" in (suffix.lower() for suffix in path.suffixes)
-    try:
-        return replace(
-            read_world(Definition("toml" if is_toml else "map", path.stem, text)), path=path
-        )
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+    with naming(path):
+        world = read_world(Definition("toml" if is_toml else "map", path.stem, text))
+    return replace(world, path=path)
 
 
 def _without(env_args: Mapping[str, Any] | None, world: World) -> World:

@@ -79,7 +79,7 @@ def peak_memory_mb(runs):
 def slowest_rewind():
     session = new_session(built_in("windy-stochastic"), {"seed": 1, "algo": "double-q"})
     [run] = session.source.timeline.runs
-    session.source.timeline.engine(run).compile(run).result()
+    session.source.timeline.engines.of(run).compile(run).result()
     times = []
     for step in [10**8, *np.random.default_rng(1).integers(10**8, size=50).tolist()]:
         started = time.perf_counter()

@@ -64,7 +64,7 @@ def test_compiled_and_interpreted_runs_are_equal_on_any_grid(algo, world, given)
 def test_a_state_from_a_file_cannot_reach_outside_the_tables():
     timeline = new_session(built_in("cliff"), {}).source.timeline
     [run] = timeline.runs
-    kernel = timeline.engine(run).compile(run).result()
+    kernel = timeline.engines.of(run).compile(run).result()
     run.agent.next_action = 10**6
     with pytest.raises(IndexError):
         kernel(run, 1)

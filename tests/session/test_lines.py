@@ -140,7 +140,7 @@ def test_running_until_the_targets_differ_stops_on_the_first_such_step(algo, com
     while not gap(slow) >= 3:
         finish(slow.go_to(slow.step + 1))
     if compiled:
-        quick.source.timeline.engine(run_of(quick)).compile(run_of(quick)).result()
+        quick.source.timeline.engines.of(run_of(quick)).compile(run_of(quick)).result()
     finish(quick.until(gap=3.0))
     assert quick.step == slow.step > 10
 

@@ -4,14 +4,12 @@ the earliest first:
 V(S) ← V(S) + α [G − V(S)]        G = R₁ + γ R₂ + γ² R₃ + …
 """
 
+from tdtui.learning.from_returns import FromReturns
 from tdtui.learning.kinds import Prediction
-from tdtui.learning.parts.returns import Visits
 from tdtui.learning.update import NO_UPDATE, Update
 
 
-class MonteCarlo(Prediction):
-    visits: Visits
-
+class MonteCarlo(Prediction, FromReturns):
     def learn(
         self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
     ) -> Update:
@@ -29,15 +27,3 @@ class MonteCarlo(Prediction):
         old = V[s]
         V[s] = old + alpha * (G - old)
         return V.record(s, old, v_last, G, alpha, reward_count)
-
-    def update_all(self, v_last: float) -> Update:
-        self.visits.work_out_returns(self.gamma, v_last)
-        earliest = self.update_earliest(v_last)
-        while len(self.visits) > 0:
-            self.update_earliest(v_last)
-        return earliest
-
-    def cut_short(self, s: int) -> None:
-        """For when the user switches algorithm in mid-episode."""
-        if len(self.visits) > 0:
-            self.update_all(self.V[s])

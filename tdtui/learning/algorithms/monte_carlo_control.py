@@ -4,14 +4,12 @@ toward its return, the earliest first:
 Q(S,A) ← Q(S,A) + α [G − Q(S,A)]        G = R₁ + γ R₂ + γ² R₃ + …
 """
 
+from tdtui.learning.from_returns import FromReturns
 from tdtui.learning.kinds import Control
-from tdtui.learning.parts.returns import Visits
 from tdtui.learning.update import NO_UPDATE, Update
 
 
-class MonteCarloControl(Control):
-    visits: Visits
-
+class MonteCarloControl(Control, FromReturns):
     def learn(
         self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
     ) -> Update:
@@ -29,15 +27,3 @@ class MonteCarloControl(Control):
         old = Q[s][a]
         Q[s][a] = old + alpha * (G - old)
         return Q.record(s, a, old, q_last, G, alpha, self.next_action, reward_count)
-
-    def update_all(self, q_last: float) -> Update:
-        self.visits.work_out_returns(self.gamma, q_last)
-        earliest = self.update_earliest(q_last)
-        while len(self.visits) > 0:
-            self.update_earliest(q_last)
-        return earliest
-
-    def cut_short(self, s: int) -> None:
-        """For when the user switches algorithm in mid-episode."""
-        if len(self.visits) > 0:
-            self.update_all(self.Q[s][self.choose_next(s)])

@@ -3,12 +3,13 @@
 Q(S,A) ← Q(S,A) + α [G − Q(S,A)]        G = R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ Q(Sₙ,Aₙ)
 """
 
+from tdtui.learning.from_returns import FromReturns
 from tdtui.learning.kinds import Control
 from tdtui.learning.parts.returns import LastVisits
 from tdtui.learning.update import NO_UPDATE, Update
 
 
-class NStepSarsa(Control):
+class NStepSarsa(Control, FromReturns):
     picks_ahead = True  # when you drive, its update has to wait for your next move
 
     visits: LastVisits
@@ -37,15 +38,3 @@ class NStepSarsa(Control):
         old = Q[s][a]
         Q[s][a] = old + alpha * (G - old)
         return Q.record(s, a, old, q_last, G, alpha, self.next_action, reward_count)
-
-    def update_all(self, q_last: float) -> Update:
-        self.visits.work_out_returns(self.gamma, q_last)
-        earliest = self.update_earliest(q_last)
-        while len(self.visits) > 0:
-            self.update_earliest(q_last)
-        return earliest
-
-    def cut_short(self, s: int) -> None:
-        """For when the user switches algorithm in mid-episode."""
-        if len(self.visits) > 0:
-            self.update_all(self.Q[s][self.choose_next(s)])

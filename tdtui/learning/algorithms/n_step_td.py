@@ -3,12 +3,13 @@
 V(S) ← V(S) + α [G − V(S)]        G = R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ V(Sₙ)
 """
 
+from tdtui.learning.from_returns import FromReturns
 from tdtui.learning.kinds import Prediction
 from tdtui.learning.parts.returns import LastVisits
 from tdtui.learning.update import NO_UPDATE, Update
 
 
-class NStepTD(Prediction):
+class NStepTD(Prediction, FromReturns):
     visits: LastVisits
 
     def learn(
@@ -32,15 +33,3 @@ class NStepTD(Prediction):
         old = V[s]
         V[s] = old + alpha * (G - old)
         return V.record(s, old, v_last, G, alpha, reward_count)
-
-    def update_all(self, v_last: float) -> Update:
-        self.visits.work_out_returns(self.gamma, v_last)
-        earliest = self.update_earliest(v_last)
-        while len(self.visits) > 0:
-            self.update_earliest(v_last)
-        return earliest
-
-    def cut_short(self, s: int) -> None:
-        """For when the user switches algorithm in mid-episode."""
-        if len(self.visits) > 0:
-            self.update_all(self.V[s])

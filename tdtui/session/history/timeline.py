@@ -4,24 +4,23 @@ A step depends on nothing but the state before it, so any step can be reached ag
 checkpoint and the log of what the user did.
 """
 
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from copy import copy
 from functools import lru_cache
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tdtui.compiler.fields import make_of, restore
+from tdtui.compiler.fields import restore
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
-from tdtui.learning.agent import Agent
 from tdtui.learning.catalog import METHODS, Method
-from tdtui.learning.engine import Engine, check_finite, runs_others_code, step_cost
+from tdtui.learning.engine import check_finite, step_cost
 from tdtui.learning.parts.reasons import DRIVEN
 from tdtui.session.history import samples
 from tdtui.session.history.checkpoints import Checkpoints
+from tdtui.session.history.engines import Engines
 from tdtui.session.history.history import History, States
 from tdtui.session.history.log import Change, Drive, Edit, Log, Tune
 from tdtui.session.history.recorded_run import RecordedRun
@@ -63,8 +62,7 @@ class Timeline:
             self.checkpoints.add(step, states, _size(states))
         self.keep_future: Callable[[History], None] = lambda _: None  # before a branch drops it
         self._kept_future: tuple[Log, int] | None = None
-        self._engines: dict[Hashable, Engine] = {}
-        self._engine_of: WeakKeyDictionary[Agent, Engine] = WeakKeyDictionary()
+        self.engines = Engines(BURST / len(history.settings))
         self._since_checkpoint = 0.0
         self._turnings: list[Turning] = []  # since the last step or other change
         self._load(*self.checkpoints.latest(history.step))
@@ -174,7 +172,7 @@ class Timeline:
         try:
             with run.own_generators():
                 run.prepare()
-                self.engine(run).advance(run, until - run.steps)
+                self.engines.of(run).advance(run, until - run.steps)
         except BadInput:
             run.broken = True
             raise
@@ -211,16 +209,9 @@ class Timeline:
         self.checkpoints.add(self.step, states, _size(states))
         self._since_checkpoint = -5 * (perf_counter() - started)  # a large world affords fewer
 
-    def engine(self, run: RecordedRun) -> Engine:
-        if run.agent not in self._engine_of:  # any change makes a new agent
-            make = make_of(run), runs_others_code(run)
-            engine = self._engines.setdefault(make, Engine(run, BURST / len(self.runs)))
-            self._engine_of[run.agent] = engine
-        return self._engine_of[run.agent]
-
     def hurry(self) -> None:
         """There is much to do: have the learners compiled, and let the compiler work meanwhile."""
-        kernels = [self.engine(run).compile(run) for run in self.runs]
+        kernels = [self.engines.of(run).compile(run) for run in self.runs]
         if not all(kernel.done() for kernel in kernels):
             sleep(3 * BURST)
 

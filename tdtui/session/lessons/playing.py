@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from tdtui.errors import unknown
+from tdtui.errors import naming, unknown
 from tdtui.session.history.stops import Stop
 from tdtui.session.lessons.reading import (
     LINES,
@@ -11,7 +11,6 @@ from tdtui.session.lessons.reading import (
     Lesson,
     Scene,
     built_in_lessons,
-    naming,
     read_lesson,
 )
 from tdtui.session.lessons.staging import staged, state_at, world_of

@@ -1,15 +1,13 @@
 """The form of a lesson file, and reading one."""
 
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from tdtui.errors import BadInput, unknown
+from tdtui.errors import BadInput, naming, unknown
 from tdtui.session.view.pseudocode import Stage
 from tdtui.worlds.schema import validate
 from tdtui.worlds.world import FELL, GOAL
@@ -90,24 +88,17 @@ def read_lesson(text: str) -> Lesson:
     if not lesson.scenes:
         raise BadInput("scenes: there are none; begin each with [[scenes]]")
     scenes: list[Scene] = []
+    furthest = {"episodes": 0, "steps": 0}
     for number, data in enumerate(lesson.scenes, start=1):
         with naming(f"scene {number}"):
             scenes.append(validate(data, Scene))
-            _check(scenes[-1], scenes[:-1])
+            _check(scenes[-1], furthest)
+        furthest = {key: max(count, getattr(scenes[-1], key)) for key, count in furthest.items()}
     lesson.scenes = scenes
     return lesson
 
 
-@contextmanager
-def naming(place: str) -> Iterator[None]:
-    """Says where in the file any mistake is."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None
-
-
-def _check(scene: Scene, earlier: list[Scene]) -> None:
+def _check(scene: Scene, furthest: dict[str, int]) -> None:
     choices = {"layer": LAYERS, "line": LINES, "until": [*EVENTS, "disagreement"]}
     for key, known in choices.items():
         if (value := getattr(scene, key)) and value not in known:
@@ -118,7 +109,6 @@ def _check(scene: Scene, earlier: list[Scene]) -> None:
         raise BadInput("line: give `steps` with it, and not `episodes` or `until`")
     if (length := len(scene.question) + max(len(scene.text), len(scene.answer))) > LONGEST:
         raise BadInput(f"text: it shows {length:,} characters, and {LONGEST} fit; split the scene")
-    for key in ("episodes", "steps"):
-        furthest = max((getattr(each, key) for each in earlier), default=0)
-        if 0 < getattr(scene, key) < furthest:
-            raise BadInput(f"{key}: an earlier scene is already at {furthest:,}")
+    for key, count in furthest.items():
+        if 0 < getattr(scene, key) < count:
+            raise BadInput(f"{key}: an earlier scene is already at {count:,}")

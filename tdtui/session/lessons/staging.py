@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import tomli_w
-
-from tdtui.errors import BadInput, unknown
-from tdtui.session.lessons.reading import LINES, PANELS, Lesson, Place, Scene, naming
+from tdtui.errors import BadInput, naming, unknown
+from tdtui.session.lessons.reading import LINES, PANELS, Lesson, Place, Scene
 from tdtui.session.session import Session
 from tdtui.session.setup import new_session
 from tdtui.session.sources.learners import Learners
@@ -21,6 +19,8 @@ def world_of(lesson: Lesson, folder: Path) -> World | None:
     """A lesson is only data, so it cannot name an environment that would have to be imported."""
     with naming("world"):
         if isinstance(lesson.world, dict):
+            import tomli_w
+
             return read_world(Definition("toml", "lesson", tomli_w.dumps(lesson.world)))
         if not lesson.world:
             return None

@@ -8,7 +8,7 @@ import numpy as np
 from tdtui.arrays import Floats
 from tdtui.checker.evidence import Call
 from tdtui.learning.catalog import NextValue
-from tdtui.learning.parts.policies.epsilon_greedy import chances
+from tdtui.learning.parts.policies.epsilon_greedy import chances, expected
 from tdtui.session.practice import diagnosis
 from tdtui.session.practice.card import Kind, Mistake, Question
 from tdtui.session.view.explanation import Explanation
@@ -121,7 +121,7 @@ def _target(told: Explanation, world: World, rounding: Rounding) -> Target:
     next_value = rounding.rounded(update.next_value)
     shown = rounding.factor(next_value)
     if leans_on is NextValue.EXPECTED:
-        next_value = float(_chances(own, epsilon) @ own)
+        next_value = expected(own, epsilon)
         mean = f"{epsilon:g}·{rounding.factor(own.mean())} (the mean)"
         shown = f"[{1 - epsilon:g}·{rounding.factor(own.max())} (the best) + {mean}]"
     call = Call(
@@ -166,7 +166,7 @@ def about_chance(world: World, state: int, q: Floats, epsilon: float, turn: int)
     else:
         rest = f"{1 - epsilon:g}" if ties == 1 else f"{1 - epsilon:g}/{ties}"
         working += f", and the best share the other {1 - epsilon:g}: {epsilon:g}/{len(q)} + {rest}"
-    answer = float(_chances(q, epsilon)[action])
+    answer = float(chances(q, np.array([0, len(q)]), epsilon)[action])
     return Question(
         kind="chance",
         givens=(
@@ -180,10 +180,6 @@ def about_chance(world: World, state: int, q: Floats, epsilon: float, turn: int)
         working=working,
         result=f"{answer:.4g}",
     )
-
-
-def _chances(q: Floats, epsilon: float) -> Floats:
-    return chances(q, np.array([0, len(q)]), epsilon)
 
 
 def _listed(names: Sequence[str], values: Floats, rounding: Rounding) -> str:

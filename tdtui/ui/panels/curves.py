@@ -21,9 +21,12 @@ class Measure(NamedTuple):
     tally: Callable[[Progress], Tally]
     ink: str
     best: float | None = None
-    spell: Callable[[float], str] = brief
+    is_share: bool = False  # of the episodes, each of which counts as 0 or 1
     log: bool = False
     note: str = "per episode"
+
+    def spell(self, value: float) -> str:
+        return percent(round(value, 2)) if self.is_share else brief(value)
 
 
 class Curve(NamedTuple):
@@ -41,7 +44,9 @@ def measure_of(snapshot: Snapshot) -> Measure:
             best = lane.settings.epsilon / len(names)  # exploring alone takes it that often
         note = "per episode" if best is None else "a mistake"
         title = f"Takes {names[action]}"
-        return Measure(title, lambda progress: progress.uses, "measure", best, _share, note=note)
+        return Measure(
+            title, lambda progress: progress.uses, "measure", best, is_share=True, note=note
+        )
     if world.pays_the_same:
         return Measure("Steps", lambda progress: progress.lengths, "measure", log=True)
     return Measure("Reward", lambda progress: progress.returns, "reward", snapshot.best_return)
@@ -87,7 +92,7 @@ def draw_curves(canvas: Canvas, snapshot: Snapshot, measure: Measure, curves: li
     if not measure.log:  # the first episodes can be so bad that they would flatten the rest
         later = np.concatenate([curve.means[(len(curve.means) + 5) // 8 :] for curve in curves])
         low = max(low, high - 2.5 * (high - later.min())) if later.min() < high else low
-    if measure.spell is _share:
+    if measure.is_share:
         low, high = 0.0, 1.0
     plot = Plot("", "episode", "", series, (low, high) if low < high else None, log_y=measure.log)
     area = draw_plot(canvas, plot, legend=False, inks=inks, spell=measure.spell)
@@ -129,7 +134,3 @@ def _mark_switches(area: Area, lane: Lane) -> None:
                 canvas.put(x, y, "┊", "dim")
         start = x + 1 if x + len(name) < canvas.width else max(0, x - len(name))
         canvas.write(start, canvas.height - 1, name, "dim")
-
-
-def _share(share: float) -> str:
-    return percent(round(share, 2))

@@ -68,7 +68,7 @@ def _draw_latest(canvas: Canvas, lane: Lane, measure: Measure) -> int:
     assert lane.progress
     recent = measure.tally(lane.progress).recent
     last = brief(recent[-1])
-    if measure.spell is not brief:
+    if measure.is_share:
         last = "yes" if recent[-1] else "no"
     if canvas.height > 2:
         bars = canvas.part(MARGIN, 1, canvas.width, canvas.height)
@@ -85,7 +85,7 @@ def _draw_latest(canvas: Canvas, lane: Lane, measure: Measure) -> int:
 
     recent, fell = recent[-shown:], lane.progress.fell[-shown:]
     low, high = robust_range(recent[~fell] if not fell.all() else recent)
-    if measure.spell is not brief:
+    if measure.is_share:
         low, high = 0.0, 1.0
     elif low >= high:
         low, high = (2 * high, high) if high < 0 else (0.0, high or 1.0)

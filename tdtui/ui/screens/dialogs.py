@@ -1,6 +1,8 @@
 """The two kinds of dialog: a list to pick from, and a form to fill in."""
 
+import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from textual import events
@@ -197,10 +199,12 @@ class Form(Dialog):
         await self.attempt(then)
 
 
-def confirm(host: Host, question: str, then: Handler) -> Picker:
-    """Enter alone is the safe answer."""
-    answers = [Choice("no", "leave it as it is", lambda: None), Choice("yes", "replace it", then)]
-    return Picker(host, question, answers, prompt="")
+def asking_to_replace(host: Host, path: Path, name: object, write: Handler) -> Handler:
+    """`write`, behind a question if there is a file in its way. Enter alone is the safe answer."""
+    if not os.path.exists(path):
+        return write
+    answers = [Choice("no", "leave it as it is", lambda: None), Choice("yes", "replace it", write)]
+    return lambda: host.open(Picker(host, f"Replace {name}?", answers, prompt=""))
 
 
 def ask(

@@ -15,7 +15,7 @@ from tdtui.settings import LARGEST, Range, spell_value
 from tdtui.ui.host import Host
 from tdtui.ui.panels.world.cursor import States
 from tdtui.ui.screens.dashboard import Dashboard
-from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, confirm
+from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, asking_to_replace
 from tdtui.ui.screens.help import HelpScreen
 from tdtui.ui.screens.key_screen import Handler
 from tdtui.worlds.grid import MOVES
@@ -173,10 +173,7 @@ class EditorScreen(Dashboard):
             if not self.path.lower().endswith(".toml"):
                 self.path += ".toml"
             path = Path(os.path.expanduser(self.path))
-            write = partial(self.write, path)
-            if os.path.exists(path):
-                return lambda: self.open(confirm(self.host, f"Replace {path}?", write))
-            return write
+            return asking_to_replace(self.host, path, path, partial(self.write, path))
 
         fields = {"file": Field("file", self.path)}
         await self.open(Form(self.host, "Write a world file", fields, check))

@@ -10,7 +10,7 @@ from tdtui.errors import BadInput
 from tdtui.files import atomic_write
 from tdtui.session.session import Session
 from tdtui.ui.host import Host
-from tdtui.ui.screens.dialogs import Field, Form, ask, confirm
+from tdtui.ui.screens.dialogs import Field, Form, ask, asking_to_replace
 from tdtui.ui.screens.key_screen import Handler
 
 
@@ -32,10 +32,7 @@ def ask_where(host: Host, canvas: Canvas) -> Form:
         path = Path(os.path.expanduser(typed))
         if path.suffix.lower() not in (".png", ".svg"):
             raise BadInput("the name must end in .png or .svg")
-        then = partial(host.player.look, partial(write, path))
-        if os.path.exists(path):
-            return lambda: host.open(confirm(host, f"Replace {typed}?", then))
-        return then
+        return asking_to_replace(host, path, typed, partial(host.player.look, partial(write, path)))
 
     world = re.sub(r"[^\w-]+", "-", host.snapshot.lane.world.name)[:40]
     usual = Field("file", f"{world}-{host.snapshot.step}.png")

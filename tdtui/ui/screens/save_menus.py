@@ -1,6 +1,5 @@
 """The dialogs about saved runs."""
 
-import os
 import time
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from tdtui.session.saving import store
 from tdtui.session.saving.opening import open_run
 from tdtui.session.session import Session
 from tdtui.ui.host import Host
-from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, ask, confirm
+from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, ask, asking_to_replace
 from tdtui.ui.screens.key_screen import Handler
 
 
@@ -24,9 +23,7 @@ def save(host: Host) -> Form:
     def check(typed: str) -> Handler:
         path = store.path_for(typed)
         then = partial(player.look, partial(write, path))
-        if os.path.exists(path):
-            return lambda: host.open(confirm(host, f"Replace the saved run {typed}?", then))
-        return then
+        return asking_to_replace(host, path, f"the saved run {typed}", then)
 
     remark = "Runs also save themselves. To save anywhere else, give a path, such as ./week3."
     if player.autosave.failure:

@@ -16,9 +16,11 @@ class StepSize(Replaceable):
 
     def for_update(self, table: Table, s: int, a: int = NONE) -> float:
         """α for the update of Q(s, a) or V(s) that is about to be made."""
-        if self.counts:
-            table.updates[table.entry(s, a)] += 1
-        return self.latest(table, table.entry(s, a))
+        if not self.counts:
+            return self.alpha(1.0)
+        entry = table.entry(s, a)
+        table.updates[entry] += 1
+        return self.latest(table, entry)
 
     def latest(self, table: Table, entry: int) -> float:
         return self.alpha(max(table.updates[entry], 1.0) if self.counts else 1.0)

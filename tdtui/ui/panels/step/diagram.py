@@ -10,7 +10,7 @@ from tdtui.learning.catalog import NextValue
 from tdtui.session.view.explanation import Explanation
 from tdtui.session.view.pseudocode import Stage
 from tdtui.session.view.rounding import Rounding
-from tdtui.worlds.world import NONE, World
+from tdtui.worlds.world import World
 
 LONGEST_NAME = 10
 
@@ -103,7 +103,7 @@ def _worth(told: Explanation) -> list[Phrase]:
     return [("  worth ", "dim"), (Rounding.of(update).plain(update.next_value), "target")]
 
 
-def fan_of(told: Explanation, world: World, most: int, labelled: bool = True) -> Fan:
+def fan_of(told: Explanation, world: World, most: int) -> Fan:
     """At most this many branches, which always include the one that the rule uses."""
     update, rows, leans_on = told.update, told.ahead.rows, told.method.leans_on
     if update is None or told.method.predicts or not rows.size or not told.shows(Stage.OBSERVE):
@@ -132,7 +132,7 @@ def fan_of(told: Explanation, world: World, most: int, labelled: bool = True) ->
             judged = f"  {rounding.plain(rows[1 - update.table, action]):>{width}}"
             branch += [(value, "bold" if lit else "dim"), (judged, ink)]
         else:
-            branch += [(value, ink), (_tag(told, action, lit) if labelled else "", ink)]
+            branch += [(value, ink), (_tag(told, action, lit), ink)]
         branches.append(branch)
     if len(shown) < len(own) and most > 1:
         branches.append([("┄", "dim"), (f" {len(own) - len(shown):,} more", "dim")])
@@ -144,7 +144,7 @@ def _tag(told: Explanation, action: int, lit: bool) -> str:
     if leans_on is NextValue.EXPECTED:
         return f" {percent(told.ahead.chances[action]):>5}"
     tag = " max" if leans_on is NextValue.BEST else " A′"
-    return tag if lit and action != NONE else "    "
+    return tag if lit else "    "
 
 
 def _heading(told: Explanation) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tdtui.drawing.canvas import Phrase
 from tdtui.learning.catalog import NextValue
+from tdtui.learning.parts.returns import LastVisits
 from tdtui.learning.parts.traces import Traces
 from tdtui.session.view.explanation import Explanation
 from tdtui.session.view.pseudocode import Stage
@@ -99,7 +100,7 @@ def _target_formulas(told: Explanation) -> list[str]:
     formulas = [method.target_formula]
     if method.waits_for_the_end:
         formulas.append("the return")
-    elif "…" in method.target_formula:
+    elif method.has(LastVisits):
         formulas.append(f"rewards + γⁿ·{method.leans_on.value[0]}")
     elif method.leans_on in SHORT_FORMULAS:
         formulas.append(SHORT_FORMULAS[method.leans_on])

@@ -30,7 +30,7 @@ def draw_chain(canvas: Canvas, lane: Lane, heat: Heat, line: list[int], pointers
     centres = [left + place * pitch + width // 2 for place in range(len(line))]
 
     spare = canvas.height - CHAIN_ROWS
-    if spare >= LEAST_PLOT and heat.name in ("policy", "values", "q"):
+    if spare >= LEAST_PLOT and heat.shows_values:
         _draw_plot(canvas.rows_from(0, spare), lane, dict(zip(centres, line, strict=True)), pitch)
         row = canvas.rows_from(spare)
     else:

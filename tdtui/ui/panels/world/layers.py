@@ -65,7 +65,7 @@ class Heat:
         self.cold: set[int] = set()  # nothing has been learned there, so they get no heat
         if self.name == "visits":
             self.cold = set(states[numbers == 0].tolist())
-        elif self.name in ("policy", "values", "q") and not lane.sweep:
+        elif self.shows_values and not lane.sweep:
             self.cold = lane.cells.untouched(lane.settings.q0)
         warmth = abs(numbers) if self.name == "error" else numbers
         counted = warmth[
@@ -82,6 +82,10 @@ class Heat:
     @property
     def has_arrows(self) -> bool:
         return self.name in ("policy", "q")
+
+    @property
+    def shows_values(self) -> bool:
+        return self.name in ("policy", "values", "q")
 
     def fit_into(self, width: int) -> None:
         """Count in tens or hundreds, if the usual numbers are too long for their cells."""

@@ -141,7 +141,7 @@ def _draw_change(grid: GridView, update: Update) -> None:
     """The number itself turns yellow, if it is the one that moved."""
     lane, state = grid.lane, update.state
     cell = grid.cell(state)
-    if cell is None or grid.heat.name not in ("policy", "values", "q") or state in grid.heat.cold:
+    if cell is None or not grid.heat.shows_values or state in grid.heat.cold:
         return
     if grid.pitch.roomy:
         x, y, text = grid.action_places(state)[update.action]

@@ -107,7 +107,7 @@ def _heading(
             (word if word == "," else f" {word}", "goal" if word in board.roles else "")
             for word in words[1:]
         ]
-    if is_chain and heat.name in ("policy", "values", "q"):
+    if is_chain and heat.shows_values:
         learned = "learned" if lane.predicts or lane.world.most_actions == 1 else "each action's Q"
         return [(" ● ", "bold"), (f"{learned}  ┄┄ true ", "dim")]
     coloured = bool(canvas.terminal.colours)
