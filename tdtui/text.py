@@ -1,7 +1,9 @@
 """Users' text on its way in: read from a file, and made safe to show."""
 
+import tomllib
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 from tdtui.errors import BadInput
 
@@ -21,6 +23,13 @@ def read_text(path: Path) -> str:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text; save it with that encoding") from None
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"not valid TOML: {error}") from None
 
 
 def printable(text: str) -> str:

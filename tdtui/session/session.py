@@ -67,14 +67,14 @@ class Session:
 
     def switch(self, name: str) -> None:
         timeline, lane = self.able_to(Ability.CHANGE).timeline, self.view.lane
-        before = timeline and timeline.runs[lane].method
-        self.source = self.source.switch(lane, name)
+        source, before = self.source, timeline and timeline.runs[lane].method
+        self.source = source.switch(lane, name)
         self.view.driving &= Ability.DRIVE in self.source.abilities
         after = timeline and timeline.runs[lane].method
-        if before and after and before is not after:
+        if self.source is not source or before is not after:
             self.view.lesson = ""  # its claims would no longer hold
-            if before.predicts != after.predicts and self.step:
-                self.notices.append(_separate_tables(before, after, self.source.world))
+        if before and after and before.predicts != after.predicts and self.step:
+            self.notices.append(_separate_tables(before, after, self.source.world))
 
     def tune(self, changes: dict[str, Any]) -> None:
         if changes:

@@ -1,13 +1,12 @@
 """From the text of a world file to a `World`, and from a grid back to text."""
 
-import tomllib
 from typing import Any
 
 import msgspec
 
 from tdtui.errors import BadInput
 from tdtui.settings import checked
-from tdtui.text import printable
+from tdtui.text import printable, read_toml
 from tdtui.user_code import names_a_file
 from tdtui.worlds.grid import grid_parts, tidy
 from tdtui.worlds.mdp import mdp_parts
@@ -79,10 +78,7 @@ def _update(old: Any, new: Any, defaults: dict[str, Any]) -> None:
 def _data(definition: Definition) -> dict[str, Any]:
     if definition.kind == "map":
         return {"map": definition.text}
-    try:
-        data = tomllib.loads(definition.text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"not valid TOML: {error}") from None
+    data = read_toml(definition.text)
     if isinstance(rows := data.get("map"), list) and all(isinstance(row, str) for row in rows):
         data["map"] = "\n".join(rows)  # as Gymnasium writes its maps
     return data

@@ -38,6 +38,15 @@ def test_it_asks_answers_points_and_stops_part_way():
     assert screen_of(session).splitlines()[6][22:26] == "▶ ·◀"
 
 
+@pytest.mark.parametrize(
+    ("name", "goes_on"), [("q-learning", True), ("sarsa", False), ("value-iteration", False)]
+)
+def test_a_lesson_ends_when_another_method_takes_over(name, goes_on):
+    session = begin(HEAD + FIRST)
+    session.switch(name)
+    assert ("Hello" in screen_of(session)) == goes_on
+
+
 def test_a_save_holds_the_lesson_and_its_world():
     Path("class").mkdir()
     Path("class/w.txt").write_text("S..G")
@@ -89,6 +98,7 @@ def test_a_mistake_is_named_by_scene_and_key(keys, message):
         ('world = { map = "S.?" }', "world: "),
         ('batch = "A,0,B"', "batch: "),
         ("", "give one of the keys"),
+        pytest.param(f"world = {'9' * 5000}", "not valid TOML", id="a huge number"),
     ],
 )
 def test_a_lesson_is_only_data_and_its_other_mistakes_are_named_too(head, message):

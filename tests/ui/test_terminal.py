@@ -127,7 +127,7 @@ def test_a_step_is_light_and_a_pause_is_silent():
         for step in range(3001, 3041):
             terminal.send("n")
             terminal.until(f"step {step:,}")
-        assert (len(terminal.output) - before) / 40 < 1200
+        assert (len(terminal.output) - before) / 40 < 1000
         terminal.pump(0.2)
         before = len(terminal.output)
         terminal.pump(0.5)

@@ -1,6 +1,5 @@
 """The form of a lesson file, and reading one."""
 
-import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated, Any
@@ -9,6 +8,7 @@ from msgspec import Meta, Struct
 
 from tdtui.errors import BadInput, naming, unknown
 from tdtui.session.view.pseudocode import Stage
+from tdtui.text import read_toml
 from tdtui.worlds.schema import validate
 from tdtui.worlds.world import FELL, GOAL
 
@@ -79,10 +79,7 @@ def built_in_lessons() -> dict[str, Lesson]:
 
 @lru_cache(maxsize=2)
 def read_lesson(text: str) -> Lesson:
-    try:
-        lesson = validate(tomllib.loads(text), Lesson)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"not valid TOML: {error}") from None
+    lesson = validate(read_toml(text), Lesson)
     if bool(lesson.world) == bool(lesson.batch):
         raise BadInput("give one of the keys 'world' and 'batch'")
     if not lesson.scenes:
