@@ -41,7 +41,7 @@ def _plots(results: Sequence[Result], measure: str, measures: int) -> list[Plot]
     notes = [f"smoothed over {window:,} episodes"] if window > 1 else []
     y_range = _without_outliers(series) if measure in ("return", "length") else None
     if y_range and any(s.y.min() < y_range[0] or s.y.max() > y_range[1] for s in series):
-        notes.append("outliers cut off")
+        notes.append("outliers are off the scale")
     plot = Plot(measure, "episode", y_label, series, y_range, note=", ".join(notes))
 
     titles = list(dict.fromkeys(result.method.title for result in results))

@@ -135,7 +135,10 @@ class ValueIteration(Planner):
                 "No policy earns the values that sweeps were giving.",
                 "V(s) ← what the greedy policy really earns",
             ]
-        return ["For every state at once:", "V(s) ← max Σ p(s′,r|s,a)·[r + γ·V(s′)]"]
+        return [
+            "For every state, from the last sweep's V:",
+            "V(s) ← max Σ p(s′,r|s,a)·[r + γ·V(s′)]",
+        ]
 
 
 class PolicyIteration(Planner):

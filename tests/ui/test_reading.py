@@ -16,7 +16,9 @@ from tdtui.learning.catalog import METHODS
 from tdtui.session.playback.snapshot import take_snapshot
 from tdtui.session.setup import new_session
 from tdtui.ui.panels.curves import curves_of, measure_of
+from tdtui.ui.panels.race import draw_lanes
 from tdtui.ui.panels.step.update import draw_update
+from tdtui.ui.panels.world.board import Camera
 from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, find_world
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
@@ -74,7 +76,9 @@ def test_the_diagram_lights_what_the_rule_uses(algo, step, parts):
 
 def test_tiles_show_what_they_pay():
     assert re.search(r"(?s)cliff -100.*back to S", screen_of(session_at("cliff", 0)))
-    assert re.search(r"hole [ ·]+goal .*\n│ +0 +\+1", screen_of(session_at("gridworld", 0)))
+    assert re.search(
+        r"hole [ ·]+goal .*\n│ +pays 0 +pays \+1", screen_of(session_at("gridworld", 0))
+    )
 
 
 def test_a_hidden_part_of_the_map_is_announced():
@@ -92,6 +96,48 @@ def test_a_wide_and_very_short_terminal_keeps_its_status_line():
 def test_blackjack_keeps_its_highest_sums_in_view():
     for size in [(80, 24), (100, 30)]:
         assert re.search(r"│  20 .*\n│  21 ", screen_of(session_at("Blackjack-v1", 300), size))
+
+
+def test_blackjack_always_shows_the_agent_and_marks_the_update():
+    session, hidden = session_at("Blackjack-v1", 300), 0
+    for step in range(301, 341):
+        finish(session.go_to(step))
+        sheets = "".join(line[:52] for line in screen_of(session).splitlines()[2:14])
+        lane = take_snapshot(session, (24, 80)).lane
+        total, updated = (
+            lane.world.board.place(state)[0]
+            for state in (lane.state, lane.explanation.update.state)
+        )
+        assert (f"@{total:2}" if total < 12 else "@") in sheets
+        assert "◆" in sheets or updated < 12 or lane.explanation.update.state == lane.state
+        hidden += total < 12
+    assert hidden
+
+
+def test_the_truth_does_not_hide_the_update():
+    session = session_at("cliff", 300)
+    session.view.truth = True
+    while "≠" not in screen_of(session):
+        time.sleep(0.01)
+    for step in range(301, 321):
+        finish(session.go_to(step))
+        text = screen_of(session, (120, 36))
+        assert "≠" in text and text.count("◆") == 2  # on the map, and in its key
+
+
+def test_a_colour_means_one_value_in_all_the_maps_of_a_race():
+    session = new_session(find_world("maze"), {"seed": 1}, ["q", "dyna-q"])
+    finish(session.go_to(5000))
+    snapshot, canvas = take_snapshot(session, (36, 120)), Canvas(120, 16, TerminalStyle())
+    draw_lanes(canvas, snapshot, [Camera(), Camera()])
+    shown = sorted(
+        (float(number[0]), ink[4])
+        for y, line in enumerate(str(canvas).splitlines())
+        for number in re.finditer(r"\d?\.\d\d", line)
+        if (ink := canvas.ink_at(number.start(), y)).startswith("heat")
+    )
+    levels = [level for _, level in shown]
+    assert len(set(levels)) > 3 and levels == sorted(levels)
 
 
 @pytest.mark.parametrize("episodes", [69, 700])

@@ -9,7 +9,13 @@ from tdtui.ui.panels.curves import curves_of, measure_of, shows_error
 from tdtui.ui.panels.world.board import Camera
 from tdtui.ui.panels.world.cursor import Lanes, chain
 from tdtui.ui.panels.world.layers import Heat
-from tdtui.ui.panels.world.panel import draw_picture, rows_for_world
+from tdtui.ui.panels.world.panel import (
+    change_keys,
+    draw_key,
+    draw_picture,
+    rows_for_world,
+    scale_key,
+)
 
 
 def lane_labels(snapshot: Snapshot) -> list[str]:
@@ -41,6 +47,7 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
     across = lanes_across(canvas.width, snapshot)
     width, height = canvas.width // across, canvas.height // -(-len(snapshot.lanes) // across)
     scores = _scores(snapshot)
+    heats = [Heat(lane, snapshot.view.layer) for lane in snapshot.lanes]
     for index, (lane, label) in enumerate(zip(snapshot.lanes, lane_labels(snapshot), strict=True)):
         panel = canvas.part(index % across * width, index // across * height, width, height)
         panel.tag(Lanes(index))
@@ -53,8 +60,14 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         panel.write(1, height - 1, score)
         if len(score + episode) <= width - 2:
             panel.right(height - 1, episode, "dim", margin=1)
-        heat = Heat(lane, snapshot.view.layer)
+            between = panel.part(1 + len(score), height - 1, width - 2 - len(score + episode), 1)
+            draw_key(between, change_keys(lane)[::-1])
+        heat = heats[index]
+        heat.scale_with(heats)
         draw_picture(panel.part(1, 1, width - 2, height - 2), snapshot, lane, heat, cameras[index])
+        if chosen and lane.world.board and not lane.world.board.axes:
+            top = panel.part(1 + panel.measure(title), 0, width - 2 - panel.measure(title), 1)
+            top.line(0, 0, *top.fitting(scale_key(panel, heat), []))
 
 
 def _scores(snapshot: Snapshot) -> list[str]:

@@ -153,7 +153,9 @@ def _draw_plot(canvas: Canvas, lane: Lane, states: dict[int, int], pitch: int) -
         canvas.write(x - len(name) // 2, canvas.height - 1, name, "dim")
     if guides and world.most_actions > 1 and not lane.predicts:
         for x, value in guides:
-            canvas.put(x - 1, scale.row(value) if np.isfinite(value) else -1, "┄┄┄", "dim")
+            area.curve(
+                Series("", np.array([x - 1.0, x + 1]), np.full(2, value), dashed=True), "dim", "-"
+            )
     elif guides:
         x, y = np.array(guides).T
         area.curve(Series("", x, y, dashed=True), "dim", "-")

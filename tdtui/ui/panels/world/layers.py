@@ -67,17 +67,22 @@ class Heat:
             self.cold = set(states[numbers == 0].tolist())
         elif self.shows_values and not lane.sweep:
             self.cold = lane.cells.untouched(lane.settings.q0)
-        warmth = abs(numbers) if self.name == "error" else numbers
-        counted = warmth[
-            np.isfinite(warmth) & lane.world.live[states] & ~np.isin(states, list(self.cold))
+        self.numbers = dict(zip(states.tolist(), numbers.tolist(), strict=True))
+        self.unit = 1.0
+        self._warmth = abs(numbers) if self.name == "error" else numbers
+        self._counted = self._warmth[
+            np.isfinite(self._warmth) & lane.world.live[states] & ~np.isin(states, list(self.cold))
         ]
+        self.scale_with([self])
+
+    def scale_with(self, heats: list["Heat"]) -> None:
+        """One scale for all of these, so that a colour means the same number in each."""
+        counted = np.concatenate([heat._counted for heat in heats])
         self.low, self.high = robust_range(counted)
         self.clipped = bool((counted < self.low).any()), bool((counted > self.high).any())
         with np.errstate(all="ignore"):
-            share = np.nan_to_num((warmth - self.low) / (self.high - self.low), nan=0.5).clip(0, 1)
-        self.numbers = dict(zip(states.tolist(), numbers.tolist(), strict=True))
-        self._shares = dict(zip(states.tolist(), share.tolist(), strict=True))
-        self.unit = 1.0
+            share = np.nan_to_num((self._warmth - self.low) / (self.high - self.low), nan=0.5)
+        self._shares = dict(zip(self.numbers, share.clip(0, 1).tolist(), strict=True))
 
     @property
     def has_arrows(self) -> bool:

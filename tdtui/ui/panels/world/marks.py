@@ -141,7 +141,13 @@ def _draw_change(grid: GridView, update: Update) -> None:
     """The number itself turns yellow, if it is the one that moved."""
     lane, state = grid.lane, update.state
     cell = grid.cell(state)
-    if cell is None or not grid.heat.shows_values or state in grid.heat.cold:
+    if cell is None or not grid.heat.shows_values:
+        return
+    if state != lane.state:
+        grid.mark(state, "◆", "marker")  # over any other mark
+    if state != lane.state and grid.width == 2 and grid.heat.has_arrows:
+        cell.overlay(0, grid.arrow_row, "◆", "marker")  # too narrow for the lesser marks
+    if state in grid.heat.cold:
         return
     if grid.pitch.roomy:
         x, y, text = grid.action_places(state)[update.action]

@@ -110,6 +110,10 @@ def _heading(
     if is_chain and heat.shows_values:
         learned = "learned" if lane.predicts or lane.world.most_actions == 1 else "each action's Q"
         return [(" ● ", "bold"), (f"{learned}  ┄┄ true ", "dim")]
+    return scale_key(canvas, heat)
+
+
+def scale_key(canvas: Canvas, heat: Heat) -> list[Phrase]:
     coloured = bool(canvas.terminal.colours)
     if heat.low == heat.high or (heat.has_arrows and not coloured):
         return []
@@ -118,7 +122,7 @@ def _heading(
 
 def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
     """The most needed first."""
-    board, marks = lane.world.board, {glyph for glyph, _ in marks_of(lane).values()}
+    board = lane.world.board
     keys: list[Key] = []
     if heat.unit > 1:
         keys.append(("", "", f"numbers are in {brief(heat.unit)}s"))
@@ -129,13 +133,8 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
     if lane.state is not None:
         keys.append(("@", "changed", "agent"))
     if board and board.axes:
-        return keys + action_keys(lane)
-    if "◆" in marks:
-        keys.append(("◆", "change", "changed" if lane.sweep else "updated"))
-    if "∘" in marks:
-        assert lane.explanation
-        method = lane.explanation.method
-        keys += [("∘", "change", word) for part, word in REACH.items() if method.has(part)]
+        return keys + action_keys(lane) + change_keys(lane)[:1]
+    keys += change_keys(lane)
     if grid and heat.has_arrows and not lane.predicts:
         others = [name for name in lane.world.actions[lane.focus] if name not in ARROWS]
         keys += [(arrow(name), "bold", name) for name in others]
@@ -146,9 +145,25 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
             keys.append(("━▶", "bold", "greedy path" if arrives else "path, no goal yet"))
     if grid:
         keys += _tile_keys(lane, heat, grid)
-    if grid and "•" in marks and not heat.cold:  # the two would look alike
+    if grid and "•" in _glyphs(lane) and not heat.cold:  # the two would look alike
         keys.append(("•", "", "trail"))
     return keys
+
+
+def change_keys(lane: Lane) -> list[Key]:
+    glyphs = _glyphs(lane)
+    keys: list[Key] = []
+    if "◆" in glyphs:
+        keys.append(("◆", "change", "changed" if lane.sweep else "updated"))
+    if "∘" in glyphs:
+        assert lane.explanation
+        method = lane.explanation.method
+        keys += [("∘", "change", word) for part, word in REACH.items() if method.has(part)]
+    return keys
+
+
+def _glyphs(lane: Lane) -> set[str]:
+    return {glyph for glyph, _ in marks_of(lane).values()}
 
 
 def _tile_keys(lane: Lane, heat: Heat, grid: GridView) -> list[Key]:

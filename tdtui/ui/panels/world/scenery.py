@@ -50,6 +50,8 @@ def _draw_tile(grid: GridView, cell: Canvas, tile: str, state: int) -> None:
     if cell.height > 1:
         top = min(grid.arrow_row, cell.height - 2)
         cell.put(grid.start_of(name), top, name, ink)
+        if pay and len(f"pays {pay}") < cell.width:  # the other cells' numbers are values
+            pay = f"pays {pay}"
         if len(pay) < cell.width:
             cell.put(grid.start_of(pay), top + 1, pay, ink)
     else:

@@ -36,6 +36,8 @@ def draw_sheets(canvas: Canvas, lane: Lane, heat: Heat, pointers: Pointers) -> N
     canvas.write(0, 1, board.axes[0].label, "dim")
     for y, number in enumerate(rows):
         canvas.write(0, 2 + y * down, f"{number:3}", "dim")
+    if lane.state is not None and (row := board.place(lane.state)[0]) not in rows:
+        canvas.write(0, 0, f"@{row:2}", "agent")
     width = len(columns) * pitch.across
     gap = 1 if pitch.across < 3 else 2
     for place, sheet in enumerate(sheets):
