@@ -1,91 +1,31 @@
 """The Python interface. The commands are thin callers of it."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from tdtui.arrays import Floats
 from tdtui.background import Report, interruptibly, unheard
 from tdtui.errors import BadInput
-from tdtui.experiments.training import RUNS, Result, Training
+from tdtui.experiments.result import Result
+from tdtui.experiments.solution import Solution, solution_of
+from tdtui.experiments.training import RUNS, Training
 from tdtui.files import atomic_write, check_outputs
-from tdtui.learning.choosing import settings_for, world_and_seed
+from tdtui.learning.choosing import from_the_user, settings_for, unused_policy, world_and_seed
 from tdtui.settings import Settings
 from tdtui.worlds.catalog import find_world
+from tdtui.worlds.options import checked_options
 from tdtui.worlds.world import World
 
 if TYPE_CHECKING:
     import gymnasium
 
-    from tdtui.planning.bellman import Answer
 
-__all__ = ["BadInput", "Result", "Solution", "make_env", "solve", "train", "watch"]
+__all__ = ["BadInput", "Result", "Solution", "make_env", "replay", "solve", "train", "watch"]
 
 AnyWorld: TypeAlias = "str | PathLike[str] | gymnasium.Env[Any, Any] | World"
-
-
-class StepLimit(NamedTuple):
-    """What the world's own limit on an episode's steps leaves of the start's value."""
-
-    max_steps: int
-    start_value: float
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """What `tdtui.solve` returns."""
-
-    world: World
-    gamma: float
-    epsilon: float
-    max_steps: int | None
-    answer: "Answer"
-    step_limit: StepLimit | None  # where the world has one that changes the answer
-
-    @property
-    def start_value(self) -> float:
-        return self.answer.start_value
-
-    @property
-    def v(self) -> Floats:
-        return self.answer.v
-
-    @cached_property
-    def q(self) -> Floats:
-        """`q[state, action]`"""
-        return self.world.matrix(self.answer.q)
-
-    @cached_property
-    def policy(self) -> list[list[int]]:
-        """All the best actions of each state."""
-        rows = self.world.split(self.answer.best)
-        return [[action for action, is_best in enumerate(row) if is_best] for row in rows]
-
-    @cached_property
-    def best_action(self) -> list[int | None]:
-        """One for each state, which together really earn `v`. None where the agent never acts."""
-        actions = (self.answer.route - self.world.first[:-1]).tolist()
-        return [a if live else None for a, live in zip(actions, self.world.live, strict=True)]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "world": self.world.name,
-            "gamma": self.gamma,
-            "epsilon": self.epsilon,
-            "max_steps": self.max_steps,
-            "start_value": self.start_value,
-            "step_limit": self.step_limit and self.step_limit._asdict(),
-            "v": self.v,
-            "q": self.world.split(self.answer.q),
-            "policy": self.policy,
-            "best_action": self.best_action,
-            **self.world.labels(),
-        }
 
 
 def train(
@@ -95,6 +35,7 @@ def train(
     runs: int = 1,
     jobs: int | None = None,
     measures: Sequence[str] = (),
+    evaluate: int | None = None,
     trace: str | PathLike[str] | None = None,
     env_args: Mapping[str, Any] | None = None,
     progress: Callable[[float], None] | None = None,
@@ -109,13 +50,15 @@ def train(
     measures = [measures] if isinstance(measures, str) else measures
     if trace is not None and RUNS.read("runs", runs) > 1:
         raise BadInput("a trace follows one run, so leave runs at 1")
-    check_outputs([trace], [world, *(env_args or {}).values()])
+    check_outputs([trace], [world, *(env_args or {}).values(), *settings.values()])
     found, settings = world_and_seed(world, env_args, settings)
     with ExitStack() as stack:
         stack.callback(found.close)
         file = None if trace is None else stack.enter_context(atomic_write(Path(trace)))
         chosen = settings_for(found, **settings)
-        training = Training(found, chosen, episodes, runs, measures, trace=file)
+        if reason := unused_policy([chosen]):
+            raise BadInput(reason)
+        training = Training(found, chosen, episodes, runs, measures, evaluate=evaluate, trace=file)
         for share in stack.enter_context(closing(carry_out([training], jobs))):
             if progress:
                 progress(share)
@@ -130,36 +73,26 @@ def solve(
     max_steps: int | None = None,
     env_args: Mapping[str, Any] | None = None,
     seed: int = 0,
+    policy: Any = None,
     progress: Report = unheard,
+    **options: Any,
 ) -> Solution:
     """The optimal values and policy or, with ε above 0, those of the best ε-greedy policy.
 
-    With `max_steps`, the best that can be had within that many steps.
+    With `max_steps`, the best that can be had within that many steps. With `policy`, its values.
     """
-    from tdtui.planning import exact
-    from tdtui.planning.traps import Unbounded
-
-    found, _ = world_and_seed(world, env_args, {"seed": seed})
+    found, _ = world_and_seed(world, env_args, {"seed": seed} | checked_options(options))
     found.close()
-    chosen = Settings().changed(found.defaults)
-    chosen = chosen.changed({"gamma": gamma, "epsilon": epsilon, "max_steps": max_steps})
-    problem, limit = (chosen.gamma, chosen.epsilon), chosen.max_steps
+    asked = {"gamma": gamma, "epsilon": epsilon, "max_steps": max_steps, "policy": policy}
+    chosen = Settings().changed({**found.defaults, "policy": None}).changed(from_the_user(asked))
+    return interruptibly(partial(solution_of, found, chosen, max_steps is not None), progress)
 
-    def work(report: Report) -> Solution:
-        if max_steps is not None:
-            answer = exact.solve_within(found, limit, *problem, report)
-            return Solution(found, *problem, limit, answer, None)
-        try:
-            answer = exact.solve(found, *problem, report)
-        except Unbounded as error:
-            raise BadInput(f"{error}, or limit the steps with --max-steps") from None
-        if "max_steps" in found.defaults:
-            within = exact.start_value_within(found, limit, *problem, answer, report)
-            if not math.isclose(within, answer.start_value, rel_tol=1e-7, abs_tol=1e-12):
-                return Solution(found, *problem, None, answer, StepLimit(limit, within))
-        return Solution(found, *problem, None, answer, None)
 
-    return interruptibly(work, progress)
+def replay(file: str | PathLike[str] | None = None, **settings: Any) -> dict[str, Any]:
+    """Apply a one-step rule to the transitions in a file. Gives what `tdtui replay --json` does."""
+    from tdtui.experiments.replay.request import replay_of
+
+    return replay_of(file, settings).as_json()
 
 
 def watch(
@@ -186,12 +119,14 @@ def watch(
     launch(session, play, speed, ascii or None)
 
 
-def make_env(world: AnyWorld, render_mode: str | None = None) -> "gymnasium.Env[int, int]":
+def make_env(
+    world: AnyWorld, render_mode: str | None = None, **options: Any
+) -> "gymnasium.Env[int, int]":
     """A built-in world or a world file as a Gymnasium environment, with its step limit."""
     from gymnasium.wrappers import TimeLimit
 
     from tdtui.worlds.to_gymnasium import WorldEnv
 
-    found = find_world(world)
+    found = find_world(world, options=options)
     env, limit = WorldEnv(found, render_mode), found.defaults.get("max_steps")
     return TimeLimit(env, limit) if limit else env

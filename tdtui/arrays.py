@@ -23,6 +23,12 @@ def owners(first: Ints) -> Ints:
     return np.repeat(np.arange(len(first) - 1, dtype=np.int32), np.diff(first))
 
 
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The flat indices of rows that begin there and are that long, end to end."""
+    first = offsets(lengths)
+    return np.asarray(np.repeat(starts - first[:-1], lengths) + np.arange(first[-1]))
+
+
 def per_row(operation: np.ufunc, values: Floats | Ints, first: Ints) -> Floats:
     """Each row reduced by `operation`, such as `np.maximum`. An empty row gives 0."""
     filled = first[1:] > first[:-1]

@@ -9,86 +9,49 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
+from tdtui.accepting import FURTHEST, NOT_GIVEN, Policies, PolicyText, Range, Schedule, Words
 from tdtui.errors import BadInput, unknown
+from tdtui.text import LARGEST
 
-LARGEST = 1e15  # of any reward or first value, so that sums stay far from overflow
-
-
-@dataclass(frozen=True)
-class Range:
-    """The numbers that are accepted, and any word that may stand for one."""
-
-    low: float
-    high: float
-    whole: bool = False
-    above_low: bool = False
-    word: str = ""
-
-    @property
-    def placeholder(self) -> str:
-        return "N" if self.whole else "X"
-
-    def __str__(self) -> str:
-        low, high = (f"{x:,}" if self.whole else f"{x:g}" for x in (self.low, self.high))
-        if self.above_low:
-            return f"a number above {low} and at most {high}"
-        return f"a {'whole number' if self.whole else 'number'} from {low} to {high}"
-
-    def read(self, name: str, given: Any) -> Any:
-        """`given`, a number or its text, as a number in this range."""
-        if self.word and str(given).strip().lower() == self.word:
-            return self.word
-        try:
-            number = int(str(given)) if self.whole else float(str(given))
-        except ValueError:
-            number = float("nan")
-        if not self.low <= number <= self.high or (self.above_low and number == self.low):
-            name = f"{name}, unless {self.word!r}," if self.word else name
-            raise BadInput(f"{name} must be {self}, not {str(given)[:40]!r}")
-        return number
-
-
-class Words:
-    """One of some words or, with none given, any text."""
-
-    placeholder = "NAME"
-
-    def __init__(self, *words: str) -> None:
-        self.words = words
-
-    def read(self, name: str, given: Any) -> str:
-        text = str(given).strip()
-        if not self.words:
-            return text
-        if text.lower() not in self.words:
-            raise unknown(f"kind of {name}", text, self.words)
-        return text.lower()
+Accepts = Range | Words | Policies
 
 
 class Setting(NamedTuple):
     label: str
     meaning: str
-    accepts: Range | Words
-    starts_over: bool  # only a new run can take it up
+    accepts: Accepts
+    starts_over: bool = False  # only a new run can take it up
 
 
 def setting(
-    default: Any, label: str, meaning: str, accepts: Range | Words, starts_over: bool = False
+    default: Any, label: str, meaning: str, accepts: Accepts, starts_over: bool = False
 ) -> Any:
     return field(default=default, metadata={Setting: Setting(label, meaning, accepts, starts_over)})
 
 
 SHARE = Range(0, 1)
+SCHEDULES = {
+    "alpha": Schedule(0, 1, above_low=True, first_n=1),
+    "epsilon": Schedule(0, 1),
+    "temperature": Schedule(0, LARGEST, above_low=True, word=NOT_GIVEN),
+}
 
 
 @dataclass(frozen=True)
 class Settings:
     algo: str = setting("q-learning", "algorithm", "see tdtui list; or FILE.py", Words())
-    alpha: float = setting(0.1, "α", "step size", Range(0, 1, above_low=True))
+    alpha: float | str = setting(0.1, "α", "step size, as 0.1 or 1/n", SCHEDULES["alpha"])
     gamma: float = setting(1.0, "γ", "discount", SHARE)
-    epsilon: float = setting(0.1, "ε", "chance of exploring", SHARE)
+    epsilon: float | str = setting(0.1, "ε", "chance of exploring", SCHEDULES["epsilon"])
     epsilon_decay: float = setting(1.0, "ε decay", "factor on ε after each episode", SHARE)
     epsilon_min: float = setting(0.0, "ε floor", "lowest ε that decay reaches", SHARE)
+    temperature: float | str = setting(
+        NOT_GIVEN, "temperature", "softmax in place of ε-greedy", SCHEDULES["temperature"]
+    )
+    policy: str | PolicyText = setting(NOT_GIVEN, "policy", "random, optimal or a file", Policies())
+    behaviour: str | PolicyText = setting(
+        NOT_GIVEN, "behaviour", "another policy, which acts", Policies()
+    )
     n: int = setting(4, "n", "steps of an n-step return", Range(1, 10**9, whole=True))
     lambda_: float = setting(0.9, "λ", "trace decay", SHARE)
     traces: str = setting(
@@ -117,6 +80,40 @@ class Settings:
 
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, attribute) for name, attribute in _FIELDS.items()}
+
+    def as_shown(self) -> dict[str, Any]:
+        """With each policy by its name alone."""
+        return self.as_dict() | {"policy": str(self.policy), "behaviour": str(self.behaviour)}
+
+    @property
+    def is_softmax(self) -> bool:
+        return self.temperature != NOT_GIVEN
+
+    @property
+    def explores_by(self) -> str:
+        """The name of the setting that says how much."""
+        return "temperature" if self.is_softmax else "epsilon"
+
+    @property
+    def gives_a_policy(self) -> bool:
+        return self.policy != NOT_GIVEN or self.is_off_policy
+
+    @property
+    def is_off_policy(self) -> bool:
+        return self.behaviour != NOT_GIVEN
+
+    def formulas(self) -> dict[str, str]:
+        """The settings in use that are formulas."""
+        values = {name: getattr(self, name) for name in ("alpha", self.explores_by)}
+        return {name: value for name, value in values.items() if isinstance(value, str)}
+
+    def check_formulas(self, episodes: int = FURTHEST) -> None:
+        for name, text in self.formulas().items():
+            SCHEDULES[name].check(name, text, episodes)
+        if "epsilon" in self.formulas() and (self.epsilon_decay < 1 or self.epsilon_min > 0):
+            raise BadInput(
+                "ε is a formula, so put its decay and floor in that, as in max(0.01, 0.99**k)"
+            )
 
 
 _FIELDS = {each.name.rstrip("_"): each.name for each in fields(Settings)}  # λ is a Python keyword

@@ -1,23 +1,27 @@
 """Users' text on its way in: read from a file, and made safe to show."""
 
+import re
 import tomllib
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from tdtui.errors import BadInput
 
-MAX_BYTES = 16 * 2**20
+MEGABYTES = 16  # the most that a file may have, unless it is a table
+LARGEST = 1e15  # of any reward or first value, so that sums stay far from overflow
+NUMBER = re.compile(r"[-+−–]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 TIE = "\xa0"  # a space at which a line does not break
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, megabytes: int = MEGABYTES) -> str:
     """The text of a user's file."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadInput(f"{path} is larger than the limit of 16 MB")
+            data = file.read(megabytes * 2**20 + 1)
+        if len(data) > megabytes * 2**20:
+            raise BadInput(f"{path} is larger than the limit of {megabytes} MB")
         return data.decode("utf-8-sig")
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
@@ -30,6 +34,21 @@ def read_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"not valid TOML: {error}") from None
+
+
+@lru_cache(maxsize=4096)
+def read_number(typed: str, what: str) -> float:
+    """With a point or a comma for decimals."""
+    if not NUMBER.fullmatch(typed):
+        raise BadInput(f"expected {what}, a finite number, but found {typed[:40]!r}")
+    if re.fullmatch(r"\D?[1-9]\d{0,2},\d{3}", typed):
+        raise BadInput(
+            f"the comma in {typed} could mark decimals or thousands; use a point or none"
+        )
+    number = float(re.sub("[−–]", "-", typed).replace(",", "."))
+    if abs(number) > LARGEST:
+        raise BadInput(f"{typed[:40]} is beyond ±{LARGEST:g}, the limit for {what}")
+    return number
 
 
 def printable(text: str) -> str:

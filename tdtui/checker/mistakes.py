@@ -122,14 +122,14 @@ def _weighted(why: str, weights: Weights) -> Iterator[Variant]:
                 q = self.Q[s_next]
                 best = np.eye(len(q))[q.argmax()] if ties == "first" else 1.0 * (q == q.max())
                 best /= best.sum() if ties == "shared" else 1
-                return float((weights(q, best, self.policy.epsilon, len(q)) * q).sum())
+                return float((weights(q, best, self.exploration.level, len(q)) * q).sum())
 
         yield Variant("expectation-weights", f"Your weights: {why} {RIGHT_WEIGHTS}", Misweighted)
 
 
 class WeightsOfThisState(Mistaken):
     def next_value(self, s: int, s_next: int, table: int) -> float:
-        pi = chances(self.Q[s], np.array([0, len(self.Q[s])]), self.policy.epsilon)
+        pi = chances(self.Q[s], np.array([0, len(self.Q[s])]), self.exploration.level)
         return float(pi @ self.Q[s_next])
 
 

@@ -70,7 +70,7 @@ def ways(theory: Theory, situation: Situation, choices: tuple[int, ...] = ()) ->
         for number, values in enumerate(tables):
             agent.table(number).values = values
     agent.step_size.tune(Settings(alpha=situation.alpha))
-    agent.policy.epsilon, agent.gamma = situation.epsilon, theory.discount(situation.gamma)
+    agent.exploration.level, agent.gamma = situation.epsilon, theory.discount(situation.gamma)
     agent.next_action, agent.random = situation.next_action, Scripted(list(choices))
     t = theory.as_seen(situation.t)
     try:

@@ -3,11 +3,12 @@
 import argparse
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from tdtui.errors import BadInput, unknown
-from tdtui.settings import SETTINGS
+from tdtui.settings import SETTINGS, Setting
+from tdtui.worlds.options import OPTIONS
 
 COMMANDS = {
     "train": "learn with no screen",
@@ -15,6 +16,7 @@ COMMANDS = {
     "compare": "train over every combination of settings",
     "figure": "redraw a figure from the book",
     "batch": "batch TD(0) beside batch Monte Carlo",
+    "replay": "apply a rule to given transitions",
     "show": "what a saved run has learned",
     "check": "find the bug in your own implementation",
     "list": "the worlds, algorithms, figures and lessons",
@@ -60,10 +62,14 @@ class Parser(argparse.ArgumentParser):
             metavar="NAME=VALUE",
             help="an argument for a Gymnasium world; may be repeated",
         )
+        self.add_declared(OPTIONS, "the world's own settings")
 
     def add_settings(self, title: str = "settings") -> None:
+        self.add_declared(SETTINGS, title)
+
+    def add_declared(self, settings: Mapping[str, Setting], title: str) -> None:
         group = self.add_argument_group(title)
-        for name, setting in SETTINGS.items():
+        for name, setting in settings.items():
             flags = ["--algo", "--method"] if name == "algo" else ["--" + name.replace("_", "-")]
             group.add_argument(*flags, metavar=setting.accepts.placeholder, help=setting.meaning)
 
@@ -78,6 +84,7 @@ class Parser(argparse.ArgumentParser):
             metavar="A,B",
             help="what to chart: return, length, rms_error, or left on max-bias",
         )
+        self.add_argument("--evaluate", metavar="N", help="greedy episodes after each run")
         self.add_outputs()
 
     def add_outputs(self) -> None:
@@ -87,24 +94,42 @@ class Parser(argparse.ArgumentParser):
 
 
 def listed(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()] or [text]
+    """Split at the commas that are outside all brackets."""
+    items, depth = [""], 0
+    for char in text:
+        depth += (char in "([{") - (char in ")]}")
+        if char == "," and depth <= 0:
+            items.append("")
+        else:
+            items[-1] += char
+    return [item.strip() for item in items if item.strip()] or [text]
 
 
 def given_settings(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    """The learner's and the world's."""
+    given = {name: getattr(args, name, None) for name in SETTINGS | OPTIONS}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def env_args(args: argparse.Namespace) -> dict[str, Any]:
-    """`is_slippery=false` means False, which the string "false" would not."""
-    parsed = {}
-    for argument in args.env_arg:
+    return {name: as_python(text) for name, text in assignments(args.env_arg, "--env-arg").items()}
+
+
+def assignments(arguments: Sequence[str], flag: str) -> dict[str, str]:
+    texts = {}
+    for argument in arguments:
         name, equals, text = (part.strip() for part in argument.partition("="))
         if not (name and equals):
-            raise BadInput(f"--env-arg takes NAME=VALUE, not {argument!r}")
-        words = {"true": True, "false": False, "yes": True, "no": False, "none": None, "null": None}
-        words |= {"on": True, "off": False}
-        try:
-            parsed[name] = words[text.lower()] if text.lower() in words else ast.literal_eval(text)
-        except (ValueError, SyntaxError):
-            parsed[name] = text
-    return parsed
+            raise BadInput(f"{flag} takes NAME=VALUE, not {argument!r}")
+        texts[name] = text
+    return texts
+
+
+def as_python(text: str) -> Any:
+    """`is_slippery=false` means False, which the string "false" would not."""
+    words = {"true": True, "false": False, "yes": True, "no": False, "none": None, "null": None}
+    words |= {"on": True, "off": False}
+    try:
+        return words[text.lower()] if text.lower() in words else ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text

@@ -2,14 +2,16 @@
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from tdtui.cli.arguments import env_args
+from tdtui.cli.arguments import env_args, listed
 from tdtui.errors import BadInput
 from tdtui.experiments.chart import Chart
+from tdtui.experiments.export import write_tables
+from tdtui.experiments.learned import Learned
 from tdtui.files import atomic_write, check_outputs
 
 
@@ -22,6 +24,8 @@ class Exports(ExitStack):
         self.args, self.inputs = args, [*inputs]
         if "env_arg" in args:
             self.inputs += [args.world, *env_args(args).values()]
+        for name in ("policy", "behaviour"):
+            self.inputs += listed(getattr(args, name, None) or "")
 
     def __enter__(self) -> "Exports":
         args = self.args
@@ -45,3 +49,11 @@ class Exports(ExitStack):
             from tdtui.drawing.image import write_image
 
             write_image(self.plot, chart(), self.kind)
+
+    def write_tables(self, tables: Sequence[Learned], title: str, origin: dict[str, Any]) -> None:
+        if self.csv:
+            write_tables(self.csv, tables, origin)
+        if self.plot:
+            from tdtui.drawing.policy_image import write_policies
+
+            write_policies(self.plot, tables, title, self.kind)

@@ -6,15 +6,12 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-import numpy as np
-
-from tdtui.arrays import per_row
+from tdtui.accepting import Range
 from tdtui.cli.arguments import Parser, env_args, listed
 from tdtui.cli.exports import Exports
 from tdtui.cli.output import print_json, say
 from tdtui.cli.progress import working
 from tdtui.errors import BadInput
-from tdtui.experiments.export import write_tables
 from tdtui.experiments.learned import Learned, largest_in_each_state
 from tdtui.learning.choosing import find_method
 from tdtui.session.history.recorded_run import RecordedRun
@@ -24,7 +21,7 @@ from tdtui.session.saving.named_code import NamedCode, NeedsCode
 from tdtui.session.saving.opening import open_run, open_to_look
 from tdtui.session.session import Session
 from tdtui.session.sources.planning import Planning
-from tdtui.settings import Range, differences
+from tdtui.settings import differences
 
 STEP = Range(0, 10**15, whole=True)
 
@@ -60,13 +57,8 @@ def run(args: argparse.Namespace) -> None:
         seed = timeline.runs[0].settings.seed
         title = f"{timeline.world.name} at step {timeline.step:,}, seed {seed}"
         progress("writing")
-        if exports.csv:
-            origin = {"world": timeline.world.name, "step": timeline.step, "seed": seed}
-            write_tables(exports.csv, tables, origin)
-        if exports.plot:
-            from tdtui.drawing.policy_image import write_policies
-
-            write_policies(exports.plot, tables, title, exports.kind)
+        origin = {"world": timeline.world.name, "step": timeline.step, "seed": seed}
+        exports.write_tables(tables, title, origin)
     if args.json:
         print_json(_as_json(timeline, tables))
         return
@@ -118,9 +110,7 @@ def _learned(run: RecordedRun, phrases: list[str]) -> Learned:
     if run.method.predicts:
         likeliest = largest_in_each_state(world, agent.fixed_policy.chances)
         return Learned(world, algo, title, agent.V.values, None, likeliest)
-    q = agent.Q.values
-    v = per_row(np.maximum, q, world.first)
-    return Learned(world, algo, title, v, q, largest_in_each_state(world, q))
+    return Learned.from_q(world, algo, title, agent.Q.values)
 
 
 def _planned(source: Planning) -> Learned:

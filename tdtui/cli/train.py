@@ -1,4 +1,4 @@
-"""Learn with no screen, and report each episode's mean over the runs."""
+"""Learn with no screen, and report how it went and what was learned."""
 
 import argparse
 
@@ -6,6 +6,7 @@ from tdtui import api
 from tdtui.cli import report
 from tdtui.cli.arguments import Parser, env_args, given_settings
 from tdtui.cli.exports import Exports
+from tdtui.cli.learned import print_learned, scores_of
 from tdtui.cli.output import print_json
 from tdtui.cli.progress import working
 
@@ -27,13 +28,16 @@ def run(args: argparse.Namespace) -> None:
             runs=args.runs,
             jobs=args.jobs,
             measures=args.measure,
+            evaluate=args.evaluate,
             trace=args.trace,
             env_args=env_args(args),
             progress=progress,
             **given_settings(args),
         )
+        scores = {} if args.json else scores_of(result, progress)
         report.export(exports, [result], args)
     if args.json:
         print_json(report.as_json(result, args))
     else:
         report.print_report([result], args)
+        print_learned(result, scores)

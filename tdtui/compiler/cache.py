@@ -11,7 +11,8 @@ from typing import Any
 import numba
 
 PACKAGE = Path(__file__).parents[1]
-COMPILED_FROM = ("compiler", "learning", "experiments", "session", "worlds")
+FOLDERS = ("compiler", "learning", "experiments", "session", "worlds")
+COMPILED_FROM = ["*.py", *(f"{folder}/**/*.py" for folder in FOLDERS)]
 SIGNATURE = "void(int64, int64)"
 OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 
@@ -56,7 +57,7 @@ def _remove(paths: Iterable[Path]) -> bool:
 @cache
 def _edition() -> str:
     digest = hashlib.sha256(numba.__version__.encode())
-    for folder in COMPILED_FROM:
-        for path in sorted((PACKAGE / folder).rglob("*.py")):
+    for pattern in COMPILED_FROM:
+        for path in sorted(PACKAGE.glob(pattern)):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

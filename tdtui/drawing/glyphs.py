@@ -21,7 +21,12 @@ TILE_GLYPHS = {
     "goal": ("G", "goal"),
     "hole": ("H", "hazard bold"),
     "cliff": ("×", "hazard"),
+    "exit": ("·", "frame"),
 }
+
+
+def exit_ink(reward: float) -> str:
+    return "hazard" if reward < 0 else "goal"
 
 
 def arrow(action: str) -> str:

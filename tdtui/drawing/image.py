@@ -2,9 +2,6 @@
 
 import math
 import textwrap
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import matplotlib
@@ -14,28 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from tdtui.drawing.house_style import COLOURS, house_style
+from tdtui.drawing.policy_image import draw_policies, size_of
 from tdtui.experiments.chart import Chart, Plot, spell_settings, thinned
 from tdtui.text import TIE, plural
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart, and three more.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
-COLOURS += ["#882255", "#999933", "#888888"]
 MARKERS = "osD^vP*Xph"
 MOST_POINTS, MOST_NAMES = 2000, 20
-STYLE: Any = {
-    "text.parse_math": False,  # a $ in a user's name is only a $
-    "text.usetex": False,
-    "svg.fonttype": "none",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "font.size": 11,
-}
-
-
-@contextmanager
-def house_style() -> Iterator[None]:
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):
-        yield
 
 
 def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
@@ -43,12 +25,19 @@ def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
         across = len(chart.plots) if len(chart.plots) <= 3 else math.ceil(len(chart.plots) / 2)
         down = math.ceil(len(chart.plots) / across)
         width = 3.5 + 5 * across
-        figure = Figure(figsize=(width, 1.2 + 4.4 * down), layout="constrained")
+        heights = [
+            4.4 * down,
+            *([min(6.0, size_of(chart.learned.world)[1])] if chart.learned else []),
+        ]
+        figure = Figure(figsize=(width, 1.2 + sum(heights)), layout="constrained")
+        parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+        if chart.learned:
+            draw_policies(parts[1], [chart.learned])
         figure.suptitle(textwrap.shorten(chart.title, 80, placeholder="…"), fontweight="bold")
         for index, plot in enumerate(chart.plots):
             following = chart.plots[index + 1 : index + 2]
             with_legend = [_names(each) for each in following] != [_names(plot)]
-            _draw(figure.add_subplot(down, across, index + 1), plot, with_legend)
+            _draw(parts[0].add_subplot(down, across, index + 1), plot, with_legend)
         notes = (textwrap.fill(note, int(width * 13)) for note in (chart.notice, _remarks(chart)))
         figure.supxlabel("\n".join(notes).strip(), fontsize=9, color="#444444")
         description = {"Description": spell_settings(chart.settings)}

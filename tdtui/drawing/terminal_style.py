@@ -52,6 +52,7 @@ for index, colour in enumerate(LINES):
     INKS[f"line{index}"] = (f"color({colour})", BASIC_LINES[index % len(BASIC_LINES)], "none")
 
 WORDS = {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi"}
+WORDS |= {"ρ": "rho"}
 WORDS |= {"Σ": "sum", "…": "...", "≤": "<=", "≥": ">=", "±": "+/-", " ← ": " <- ", " → ": " -> "}
 WORDS |= {"· ": "- ", "·": "*", "∞": "inf", "²": "^2", "ⁿ": "^n"}
 LIKENESSES = {
@@ -83,6 +84,8 @@ LIKENESSES = {
     "e": "ε",
     "g": "γ",
     "l": "λ",
+    "p": "π",
+    "r": "ρ",
 }
 _LIKENESS = {fancy: plain for plain, all_fancy in LIKENESSES.items() for fancy in all_fancy}
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from tdtui.arrays import Floats
-from tdtui.experiments.training import Result
+from tdtui.experiments.learned import Learned
+from tdtui.experiments.result import Result
 from tdtui.settings import spell_value
 from tdtui.worlds.world import Board
 
@@ -51,6 +52,7 @@ class Chart:
     settings: dict[str, Any] = field(default_factory=dict)
     notice: str = ""
     truncated: int = 0
+    learned: Learned | None = None  # to draw under the plots
 
     def as_json(self) -> dict[str, Any]:
         series = [

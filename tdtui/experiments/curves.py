@@ -8,7 +8,7 @@ import numpy as np
 from tdtui.arrays import Floats
 from tdtui.experiments.chart import MEASURE_LABELS, Chart, Plot, Series, curve
 from tdtui.experiments.comparison import labels, settings_in_use
-from tdtui.experiments.training import Result
+from tdtui.experiments.result import Result
 
 MOST_TOGETHER = 6  # curves, beyond which each algorithm gets a plot of its own
 MOST_PLOTS = 6
@@ -23,11 +23,17 @@ def learning_curves(results: Sequence[Result], asked: Sequence[str] = ()) -> Cha
     returns = np.concatenate([result.mean["return"] for result in results])
     usual = "length" if returns.min() == returns.max() and first.episodes > 1 else "return"
     measures = [measure for measure in first.mean if measure in asked] or [usual]
+    plots = [plot for measure in measures for plot in _plots(results, measure, len(measures))]
+    return chart_of(results, plots)
+
+
+def chart_of(results: Sequence[Result], plots: list[Plot]) -> Chart:
+    first = results[0]
     settings = {name: v[0] if len(v) == 1 else v for name, v in settings_in_use(results).items()}
     return Chart(
         name=first.world.name,
         title=f"Learning on {first.world.name}",
-        plots=[plot for measure in measures for plot in _plots(results, measure, len(measures))],
+        plots=plots,
         settings={"runs": first.runs, "episodes": first.episodes, **settings},
         truncated=sum(result.truncated for result in results),
     )

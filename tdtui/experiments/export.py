@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from tdtui.arrays import Floats
 from tdtui.experiments.chart import Chart
 from tdtui.experiments.learned import Learned
-from tdtui.experiments.training import Result
+from tdtui.experiments.result import Result
 
 
 def write_results(file: BinaryIO, results: Sequence[Result], extra: Mapping[str, Any]) -> None:
@@ -21,7 +21,7 @@ def write_results(file: BinaryIO, results: Sequence[Result], extra: Mapping[str,
             columns[measure] = _numbers(mean)
             columns[f"{measure}_ci95"] = _numbers(result.ci95[measure])
         job = {"world": result.world.name, **extra, "runs": result.runs}
-        return columns | _constants(job | result.settings.as_dict())
+        return columns | _constants(job | dict(result.world.options) | result.settings.as_shown())
 
     _write(file, map(table, results))
 

@@ -16,6 +16,11 @@ class Learned(NamedTuple):
     q: Floats | None  # flat
     favoured: Bools  # flat: the actions to show
 
+    @classmethod
+    def from_q(cls, world: World, algo: str, title: str, q: Floats) -> "Learned":
+        v = per_row(np.maximum, q, world.first)
+        return cls(world, algo, title, v, q, largest_in_each_state(world, q))
+
     def actions(self, state: int) -> list[str]:
         names, favoured = self.world.actions[state], self.favoured[self.world.row(state)]
         return [name for name, shown in zip(names, favoured, strict=True) if shown]

@@ -9,10 +9,10 @@ from itertools import chain, zip_longest
 from threading import Event
 from time import perf_counter
 
+from tdtui.accepting import Range
 from tdtui.experiments.block import Block
 from tdtui.experiments.training import Training
-from tdtui.learning.engine import Engine, check_finite, runs_others_code
-from tdtui.settings import Range
+from tdtui.learning.engine import Engine, check_run, runs_others_code
 
 JOBS = Range(1, 1024, whole=True)
 TICK = 0.05  # seconds between reports of progress, and between looks for an interruption
@@ -43,7 +43,7 @@ class _Pool:
             training: Engine(training.block(range(0)), TICK, compiles=training.trace is None)
             for training in trainings
         }
-        self.episodes = sum(training.runs * training.episodes for training in trainings)
+        self.episodes = sum(training.runs * training.episodes_a_run for training in trainings)
         largest = max(64 * (training.episodes + training.world.pairs) for training in trainings)
         self.jobs = min(jobs, max(2, 2**31 // largest))  # blocks in hand stay within a few GB
         self.stopped = Event()
@@ -121,12 +121,12 @@ class _Pool:
         started = perf_counter()
         with block.generators if runs_others_code(block) else nullcontext():
             self.engines[training].advance(block)
-        check_finite(block)  # lost values make endless episodes, so do not wait for the end
+        check_run(block)  # lost values make endless episodes, so do not wait for the end
         seconds = perf_counter() - started
         self.busy[training] += seconds
         return seconds
 
     def progress(self, in_hand: list[Block]) -> float:
-        done = sum(training.total.runs * training.episodes for training in self.trainings)
+        done = sum(training.total.runs * training.episodes_a_run for training in self.trainings)
         done += sum(block.episodes_done for block in in_hand)
         return min(1.0, done / self.episodes)

@@ -1,70 +1,26 @@
-"""Many runs of one algorithm with one set of settings, and what came of them."""
+"""Many runs of one algorithm with one set of settings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from functools import partial
+from typing import BinaryIO
 
 import numpy as np
 
+from tdtui.accepting import Range
 from tdtui.arrays import Floats
 from tdtui.background import interruptibly
 from tdtui.errors import BadInput, unknown
-from tdtui.experiments.block import Block, Tallies, Tally
+from tdtui.experiments.block import Block
+from tdtui.experiments.exam import Exam, NoExam
+from tdtui.experiments.result import Result
+from tdtui.experiments.tallies import Tallies, Tally
 from tdtui.experiments.trace import Trace
-from tdtui.learning.catalog import Method
-from tdtui.learning.choosing import find_method
-from tdtui.settings import Range, Settings
+from tdtui.learning.choosing import check_together, find_method
+from tdtui.settings import Settings
 from tdtui.worlds.world import World
 
 EPISODES = Range(1, 10_000_000, whole=True)
 RUNS = Range(1, 10**12, whole=True)
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """What `tdtui.train` returns. Curves have one entry an episode, averaged over the runs."""
-
-    world: World
-    settings: Settings
-    runs: int
-    episodes: int
-    steps: int
-    seconds: float
-    truncated: int
-    mean: dict[str, Floats]
-    ci95: dict[str, Floats | None]  # half-widths; None for a single run
-    learned: Floats
-    method: Method
-
-    @property
-    def q(self) -> Floats | None:
-        """The final `q[state, action]`, averaged over the runs. None after prediction."""
-        return None if self.method.predicts else self.world.matrix(self.learned)
-
-    @property
-    def v(self) -> Floats:
-        """The final V after prediction, else the largest of each state's action values."""
-        return self.learned if self.q is None else self.q.max(axis=1)
-
-    def as_json(self) -> dict[str, Any]:
-        data: dict[str, Any] = {
-            "world": self.world.name,
-            "algo": self.settings.algo,
-            "settings": self.settings.as_dict(),
-            "runs": self.runs,
-            "episodes": self.episodes,
-            "steps": self.steps,
-            "seconds": self.seconds,
-            "truncated": self.truncated,
-            "mean": self.mean,
-            "ci95": self.ci95,
-            **self.world.labels(),
-        }
-        if self.runs == 1 and self.method.predicts:
-            data["v"] = self.learned
-        elif self.runs == 1:
-            data["q"] = self.world.split(self.learned)
-        return data
 
 
 class Training:
@@ -79,13 +35,18 @@ class Training:
         runs: int = 1,
         measures: Sequence[str] = (),
         cumulative: bool = False,
+        summing: bool = False,
+        evaluate: int | None = None,
         trace: BinaryIO | None = None,
     ) -> None:
-        self.trace = trace
+        self.trace, self.summing = trace, summing
         self.world, self.settings, self.cumulative = world, settings, cumulative
         self.episodes: int = EPISODES.read("episodes", episodes)
         self.runs: int = RUNS.read("runs", runs)
         self.method = find_method(settings.algo)
+        self.evaluate: int = 0 if evaluate is None else EPISODES.read("evaluate", evaluate)
+        self.episodes_a_run = self.episodes + self.evaluate
+        check_together(world, settings, self.method, self.episodes)
         self.counted = world.actions[world.counted[0]][world.counted[1]] if world.counted else ""
         offered = ["return", "length", "rms_error", *filter(None, [self.counted])]
         for measure in measures:
@@ -102,9 +63,11 @@ class Training:
         world, gamma = self.world, self.settings.gamma
         try:
             if self.method.predicts:
-                pi = self.method.agent(world, self.settings).fixed_policy.chances
-                return interruptibly(lambda report: exact.evaluate(world, pi, gamma, report)).v
-            return interruptibly(lambda report: exact.solve(world, gamma, report=report)).v
+                policy = self.method.agent(world, self.settings).fixed_policy
+                answer = interruptibly(partial(exact.evaluate, world, policy.chances, gamma))
+                return np.where(world.reached_by(policy.acting() > 0), answer.v, np.nan)
+            answer = interruptibly(partial(exact.solve, world, gamma, 0.0))
+            return np.where(world.live, answer.v, np.nan)
         except BadInput as error:
             raise BadInput(f"rms_error needs exact values, but {error}") from None
 
@@ -117,13 +80,14 @@ class Training:
             yield range(first, min(first + size, self.runs))
 
     def tallies(self) -> Tallies:
-        measures = self.truth, self.counting, self.cumulative
+        measures = self.truth, self.counting, self.cumulative, self.summing
         if self.trace:
             return Trace(self.trace, self.world, self.method, self.episodes, *measures)
         return Tallies(self.world, self.method, self.episodes, *measures)
 
     def block(self, runs: range) -> Block:
-        return Block(self.world, self.settings, self.method, self.tallies(), runs)
+        exam = Exam(self.world, self.settings, self.evaluate) if self.evaluate else NoExam()
+        return Block(self.world, self.settings, self.method, self.tallies(), exam, runs)
 
     def absorb(self, block: Block) -> None:
         total, more = self.total, block.recorder
@@ -132,6 +96,7 @@ class Training:
         total.runs += more.runs
         total.truncated += more.truncated
         total.learned += more.learned
+        total.exam.merge(more.exam)
         self.steps += block.steps
 
     def _by_measure(self, tallies: Tallies) -> dict[str, Tally]:
@@ -140,7 +105,7 @@ class Training:
         return {name: tally for name, tally in named.items() if tally.wanted}
 
     def overall(self, measure: str) -> tuple[float, float]:
-        """For a cumulative training, the mean over all episodes and its interval, or NaN."""
+        """For a summing training, the mean over all episodes and its interval, or NaN."""
         tally, runs = self._by_measure(self.total)[measure], self.total.runs
         ci95 = half_width(tally.squares[-1:], runs)
         mean = tally.total[-1] / (runs or np.nan)
@@ -158,11 +123,28 @@ class Training:
             steps=self.steps,
             seconds=self.seconds,
             truncated=total.truncated,
-            mean={name: tally.total / runs for name, tally in tallies.items()},
-            ci95={name: half_width(tally.squares, total.runs) for name, tally in tallies.items()},
+            mean={name: tally.total[: self.episodes] / runs for name, tally in tallies.items()},
+            ci95={
+                name: half_width(tally.squares[: self.episodes], total.runs)
+                for name, tally in tallies.items()
+            },
             learned=total.learned / runs,
             method=self.method,
+            greedy=self._greedy(),
+            overall={name: self.overall(name) for name in tallies if self.summing},
         )
+
+    def _greedy(self) -> dict[str, float] | None:
+        exam = self.total.exam
+        if not exam.episodes:
+            return None
+        return {
+            "episodes": self.evaluate,
+            "return": float(exam.returns.total[0]) / exam.episodes,
+            "sd": float(np.sqrt(exam.returns.squares[0] / max(exam.episodes - 1, 1))),
+            "length": exam.steps / exam.episodes,
+            "truncated": exam.truncated,
+        }
 
 
 def half_width(squares: Floats, runs: int) -> Floats | None:

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from tdtui.arrays import Floats
 from tdtui.compiler.fields import Compilable, fields, fields_of, tell_parts
+from tdtui.learning.parts.exploration import Exploration
 from tdtui.learning.parts.fixed_policy import FixedPolicy
 from tdtui.learning.parts.part import Part
 from tdtui.learning.parts.policies import Policy
@@ -25,6 +26,7 @@ class Agent(Compilable):
     V: StateValues
     step_size: StepSize
     policy: Policy
+    exploration: Exploration
     fixed_policy: FixedPolicy
     random: Random
     gamma: float
@@ -51,6 +53,13 @@ class Agent(Compilable):
         """An action, and the reason for it."""
         raise NotImplementedError
 
+    def note_choice(self, s: int) -> None:
+        pass
+
+    def best_action(self, s: int, random: Random) -> int:
+        """What it does when it is no longer learning."""
+        raise NotImplementedError
+
     def fill_tables(self) -> None:
         raise NotImplementedError
 
@@ -74,6 +83,7 @@ class Agent(Compilable):
         """Choose A′ now. The next step will take it."""
         if self.next_action == NONE:
             self.next_action, self.reason = self.draw_action(s_next)
+            self.note_choice(s_next)
         return self.next_action
 
     def choose(self, s: int) -> int:
@@ -87,6 +97,10 @@ class Agent(Compilable):
     def begin_run(self) -> None:
         tell_parts(self, "reset")
         self.fill_tables()
+
+    def begin_episode(self, k: int) -> None:
+        self.step_size.begin_episode(k)
+        self.exploration.begin_episode(k)
 
     def end_episode(self) -> None:
         self.next_action = NONE
@@ -113,7 +127,7 @@ class Agent(Compilable):
 
     def tune(self, settings: Settings) -> None:
         """Take up these settings, with the kind of each part that they ask for."""
-        self.gamma = settings.gamma
+        self.settings, self.gamma = settings, settings.gamma
         for field in fields_of(self):
             if field.is_part and issubclass(field.kind, Part):
                 kind = field.kind.kind_for(settings)

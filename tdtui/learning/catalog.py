@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from tdtui.accepting import NOT_GIVEN
 from tdtui.compiler.fields import fields
 from tdtui.learning.agent import Agent
+from tdtui.learning.algorithms.double_expected_sarsa import DoubleExpectedSarsa
 from tdtui.learning.algorithms.double_q import DoubleQ
 from tdtui.learning.algorithms.dyna_q import DynaQ
 from tdtui.learning.algorithms.expected_sarsa import ExpectedSarsa
@@ -27,6 +29,8 @@ from tdtui.learning.parts.traces import Traces
 from tdtui.settings import SETTINGS, Settings
 from tdtui.worlds.world import World
 
+EXPLORING = {"epsilon", "epsilon_decay", "epsilon_min", "temperature"}  # settings
+
 
 class NextValue(Enum):
     """What a target takes the future to be worth, in the book's symbols."""
@@ -35,8 +39,13 @@ class NextValue(Enum):
     BEST = "max Q(S′,a)"
     EXPECTED = "Σ π(a|S′)·Q(S′,a)"
     JUDGED = "Q₂(S′, argmax Q₁(S′,a))"
+    JUDGED_MEAN = "Σ π₁(a|S′)·Q₂(S′,a)"
     STATE = "V(S′)"
     UNKNOWN = "your function"
+
+    @property
+    def is_a_mean(self) -> bool:
+        return self in (NextValue.EXPECTED, NextValue.JUDGED_MEAN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +115,19 @@ class Method:
     def settings(self) -> list[str]:
         """All that it reads."""
         others = {name for method in METHODS.values() for name in method.own_settings}
+        others |= EXPLORING if self.predicts else {"policy"}
+        others |= set() if self.corrects_for_behaviour else {"behaviour"}
         return [name for name in SETTINGS if name in self.own_settings or name not in others]
+
+    def reads(self, settings: Settings) -> list[str]:
+        """Those of its settings that have any effect, given the others."""
+        idle = EXPLORING - {"temperature"} if settings.is_softmax else set()
+        values = settings.as_dict()
+        return [name for name in self.settings if name not in idle and values[name] != NOT_GIVEN]
+
+    @property
+    def corrects_for_behaviour(self) -> bool:
+        return self.algorithm is TD0
 
 
 METHODS = {
@@ -203,6 +224,14 @@ METHODS = {
             "TD(λ)",
             "passes TD(0)'s error back along a fading trace",
             NextValue.STATE,
+        ),
+        Method(
+            "double-expected-sarsa",
+            DoubleExpectedSarsa,
+            "Double Expected Sarsa",
+            "weighs one table's values by the other's chances",
+            NextValue.JUDGED_MEAN,
+            on_policy=True,
         ),
     )
 }

@@ -50,9 +50,9 @@ class Engine:
         advance = self.compile(run).result() if self.ready else _interpret
         for part in run.agent.parts:
             part.make_room(min(steps, run.max_steps))
-        before, started = run.steps, perf_counter()
+        before, started = run.work_done(), perf_counter()
         advance(run, steps)
-        if run.steps - before == whole:
+        if run.work_done() - before == whole:
             growth = min(8, self._seconds / max(perf_counter() - started, 1e-6))
             self._burst = min(max(1, int(growth * whole * cost)), 20 * LONGEST_BURST)
 
@@ -66,7 +66,9 @@ def runs_others_code(run: Run) -> bool:
     return run.method.is_own or run.world.model is None
 
 
-def check_finite(run: Run) -> None:
+def check_run(run: Run) -> None:
+    for part in run.agent.parts:
+        part.check()
     if run.method.can_diverge and not np.isfinite(run.agent.learned()).all():
         raise BadInput(
             f"the values of {run.method.title} have grown without bound; "
@@ -89,5 +91,5 @@ def _build(run: Run) -> Advance:
 
 
 def _interpret(run: Run, steps: int) -> None:
-    with np.errstate(over="ignore", invalid="ignore"):  # `check_finite` reports it
+    with np.errstate(over="ignore", invalid="ignore"):  # `check_run` reports it
         run.advance(steps)

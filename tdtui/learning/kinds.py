@@ -5,17 +5,24 @@ import numpy as np
 from tdtui.arrays import Floats, per_row
 from tdtui.compiler.fields import capture, restore
 from tdtui.learning.agent import Agent
+from tdtui.learning.parts.greedy import argmax
+from tdtui.learning.parts.random import Random
 from tdtui.learning.parts.reasons import FIXED_POLICY
 from tdtui.learning.parts.tables import ActionValues
 from tdtui.settings import Settings
-from tdtui.worlds.world import World
 
 
 class Control(Agent):
     """Acts on the Q that it is learning."""
 
     def draw_action(self, s: int) -> tuple[int, int]:
-        return self.policy.choose(self.Q[s], self.random)
+        return self.policy.choose(self.Q[s], self.exploration.at(s), self.random)
+
+    def note_choice(self, s: int) -> None:
+        self.exploration.note_choice(s)
+
+    def best_action(self, s: int, random: Random) -> int:
+        return argmax(self.Q[s], random)
 
     def fill_tables(self) -> None:
         self.Q.fill(self.random)
@@ -61,14 +68,18 @@ class DoubleControl(Control):
 
 
 class Prediction(Agent):
-    """Follows a fixed policy: the evenly random one, or that of the agent it took over from."""
+    """Learns the values of a fixed policy: the one that is given, or else that of the agent it
+    took over from, or else the evenly random one."""
 
-    def __init__(self, world: World, settings: Settings) -> None:
-        super().__init__(world, settings)
-        self.fixed_policy.make_even()
+    def tune(self, settings: Settings) -> None:
+        super().tune(settings)
+        self.fixed_policy.adopt(settings)
 
     def draw_action(self, s: int) -> tuple[int, int]:
-        return self.fixed_policy.choose(s, self.random), FIXED_POLICY
+        return self.fixed_policy.behave(s, self.random), FIXED_POLICY
+
+    def best_action(self, s: int, random: Random) -> int:
+        return self.fixed_policy.choose(s, random)
 
     def fill_tables(self) -> None:
         self.Q.fill(self.random)  # for any control method that takes over
@@ -84,10 +95,13 @@ class Prediction(Agent):
         return self.V.values
 
     def take_over(self, other: Agent) -> None:
+        pi = self.fixed_policy.chances
         super().take_over(other)
         if isinstance(other, Prediction):
             return
-        pi = self.policy.chances(self.Q.values, self.world.first)
+        if not self.settings.gives_a_policy:
+            levels = self.exploration.in_each(np.arange(self.world.states))
+            pi = self.policy.chances(self.Q.values, self.world.first, levels)
         if not np.array_equal(pi, self.fixed_policy.chances):  # V was about another policy
             self.fixed_policy.chances = pi
             for array in self.V.arrays():

@@ -59,6 +59,7 @@ class Run(Compilable):
         self.begin_episode()
 
     def begin_episode(self) -> None:
+        self.agent.begin_episode(self.episodes + 1)
         self.state = self.env.reset()
         self.length = 0
         self.total_reward = 0.0
@@ -67,6 +68,9 @@ class Run(Compilable):
         """This is the method that gets compiled. Training and the screen add ways to stop early."""
         for _ in range(steps):
             self.step()
+
+    def work_done(self) -> int:
+        return self.steps
 
     def step(self) -> None:
         """One pass through the book's "loop for each step of episode"."""

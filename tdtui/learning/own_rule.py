@@ -94,7 +94,7 @@ class WithOwnTarget(Agent):
             "terminated": terminated,
             "truncated": truncated,
             "gamma": self.gamma,
-            "epsilon": self.policy.epsilon,
+            "epsilon": self.exploration.at(s_next),
         }
         for name, number in (("next_q", table), ("other_q", 1 - table)):
             if name in wanted:

@@ -6,7 +6,7 @@ from tdtui.worlds.world import NONE
 
 
 class Update(NamedTuple):
-    """new = old + α · (target − old) · trace"""
+    """new = old + α · ρ · (target − old) · trace"""
 
     state: int  # whose estimate moved, or NONE if the step updated nothing
     action: int  # NONE when the estimate is V
@@ -19,11 +19,17 @@ class Update(NamedTuple):
     rewards: int  # how many the target holds
     trace: float
     table: int  # 1 for the second of two
+    rho: float  # ρ, which is 1 unless another policy acts
 
     @property
     def error(self) -> float:
         """δ, the TD error."""
         return self.target - self.old
 
+    @property
+    def share(self) -> float:
+        """Of δ, by which the estimate moved."""
+        return self.alpha * self.rho * self.trace
 
-NO_UPDATE = Update(NONE, NONE, 0.0, 0.0, 0.0, 0.0, 0.0, NONE, 0, 1.0, 0)
+
+NO_UPDATE = Update(NONE, NONE, 0.0, 0.0, 0.0, 0.0, 0.0, NONE, 0, 1.0, 0, 1.0)

@@ -53,6 +53,9 @@ class Bellman:
         mean = per_row(np.add, q, self.world.first) / np.maximum(self.counts, 1)
         return (1 - self.epsilon) * favoured + self.epsilon * mean
 
+    def best_backup(self, q: Floats) -> Floats:
+        return self.backup(q, self.largest(q))
+
     def evaluate(self, pi: Floats) -> Floats:
         return policy_values(self.dynamics, pi, self.gamma, self.report)
 

@@ -3,19 +3,16 @@
 import csv
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from tdtui.errors import BadInput
 from tdtui.planning.batch import Episode
-from tdtui.settings import LARGEST
-from tdtui.text import printable
+from tdtui.text import printable, read_number
 from tdtui.worlds.world import check_size
 
 BOOK_EXAMPLE = "A,0,B,0\n" + "B,1\n" * 6 + "B,0\n"  # Example 6.4
 SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
 COMMENT = re.compile(r'^[\s"]*#.*|\s#(\s.*|$)')  # but not a spreadsheet's #N/A
-NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
 class Recording(NamedTuple):
@@ -76,24 +73,9 @@ def _fields(line: str, separator: str | None) -> list[str]:
 
 
 def _pairs(fields: list[str]) -> list[tuple[str, float]]:
-    rewards = [_reward(field) for field in fields[1::2]]
+    rewards = [read_number(field, "a reward") for field in fields[1::2]]
     if len(fields) % 2:
         raise BadInput(f"the last state, {fields[-1][:40]!r}, has no reward after it")
     if not (fields and all(fields)):
         raise BadInput("a state has no name")
     return list(zip(fields[::2], rewards, strict=True))
-
-
-@lru_cache(maxsize=1024)
-def _reward(field: str) -> float:
-    field = field.replace("−", "-")
-    if not NUMBER.fullmatch(field):
-        raise BadInput(f"expected a reward, a finite number, but found {field[:40]!r}")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", field):
-        raise BadInput(
-            f"the comma in {field} could mark decimals or thousands; use a point or none"
-        )
-    reward = float(field.replace(",", "."))
-    if abs(reward) > LARGEST:
-        raise BadInput(f"the reward {field[:40]} is beyond ±{LARGEST:g}")
-    return reward

@@ -1,8 +1,11 @@
 """Exact answers by dynamic programming (chapter 4)."""
 
+from collections import deque
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
-from tdtui.arrays import Bools, Floats, Ints, argmax_per_row
+from tdtui.arrays import Bools, Floats, Ints, argmax_per_row, per_row
 from tdtui.background import Report, unheard
 from tdtui.planning.bellman import TIE, Answer, Bellman
 from tdtui.planning.traps import Unbounded
@@ -21,8 +24,20 @@ def evaluate(world: World, pi: Floats, gamma: float, report: Report = unheard) -
     """The values of the policy with the flat table of chances `pi`."""
     bellman = Bellman(world, gamma, report=report)
     v = _with_finite_starts(bellman, bellman.evaluate(pi))
-    q, likeliest = bellman.action_values(v), argmax_per_row(pi, world.first)
-    return Answer(v + 0.0, q + 0.0, bellman.best(v, q), pi > 0, likeliest, bellman.start_value(v))
+    return _of_policy(bellman, pi, v, v)
+
+
+def values_within(bellman: Bellman, pi: Floats, steps: int) -> Answer:
+    """What that policy earns within this many steps."""
+    first = bellman.world.first
+    sweeps = _sweeps(bellman, steps, bellman.report, lambda q: per_row(np.add, pi * q, first))
+    return _of_policy(bellman, pi, *deque(sweeps, maxlen=1)[0])
+
+
+def _of_policy(bellman: Bellman, pi: Floats, onward: Floats, v: Floats) -> Answer:
+    q, likeliest = bellman.action_values(onward), argmax_per_row(pi, bellman.world.first)
+    best, taken = bellman.best(onward, q), (pi > 0) & bellman.dynamics.live
+    return Answer(v + 0.0, q + 0.0, best, taken, likeliest, bellman.start_value(v))
 
 
 def optimal_values(bellman: Bellman) -> Floats:
@@ -87,13 +102,8 @@ def solve_within(
     The best actions are those with all the steps still to go.
     """
     bellman = Bellman(world, gamma, epsilon)
-    v = before = np.zeros(world.states)
-    for done in range(steps):
-        report(f"sweep {done + 1:,} of {steps:,}")
-        q = bellman.action_values(v)
-        before, v = v, bellman.backup(q, bellman.largest(q))
-        if np.array_equal(before, v):
-            break
+    [(before, v)] = deque(_sweeps(bellman, steps, report, bellman.best_backup), maxlen=1)
+    q = bellman.action_values(before)
     best = bellman.best(before, q)
     route = bellman.dynamics.toward_an_end(best)
     route = np.where(route == NONE, argmax_per_row(q, world.first), route)
@@ -106,13 +116,20 @@ def start_value_within(
 ) -> float:
     """What a limit on an episode's steps leaves of the start's value."""
     bellman, finite = Bellman(world, gamma, epsilon), np.isfinite(unlimited.v)
-    v = np.zeros(world.states)
-    for done in range(steps):
-        report(f"sweep {done + 1:,} of {steps:,}, for the step limit")
-        q = bellman.action_values(v)
-        before, v = v, bellman.backup(q, bellman.largest(q))
-        if np.array_equal(before, v):
-            break
+    for done, (_, v) in enumerate(_sweeps(bellman, steps, report, bellman.best_backup)):
         if done % 16 == 0 and np.allclose(v[finite], unlimited.v[finite], rtol=TIE, atol=0):
             return unlimited.start_value  # however many sweeps are left, they change nothing
     return bellman.start_value(v)
+
+
+def _sweeps(
+    bellman: Bellman, steps: int, report: Report, backup: Callable[[Floats], Floats]
+) -> Iterator[tuple[Floats, Floats]]:
+    """The values before and after each sweep from 0, until one changes nothing."""
+    v = np.zeros(bellman.world.states)
+    for done in range(steps):
+        report(f"sweep {done + 1:,} of {steps:,}")
+        before, v = v, backup(bellman.action_values(v))
+        yield before, v
+        if np.array_equal(before, v):
+            break

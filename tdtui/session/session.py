@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from tdtui.accepting import PolicyText
+from tdtui.arrays import Floats
 from tdtui.learning.catalog import Method
+from tdtui.learning.choosing import from_the_user
+from tdtui.planning.given_policy import as_text
 from tdtui.session.sources.source import Ability, Job, Source
 from tdtui.session.view.choices import View
 from tdtui.session.view.truth import Oracle
-from tdtui.settings import checked
+from tdtui.worlds.options import GRID_RULES, checked_options, with_rules
 from tdtui.worlds.world import Definition, World
 
 
@@ -77,16 +81,33 @@ class Session:
             self.notices.append(_separate_tables(before, after, self.source.world))
 
     def tune(self, changes: dict[str, Any]) -> None:
-        if changes:
-            self.source = self.able_to(Ability.CHANGE).tune(self.view.lane, checked(changes))
+        """The world's own settings may be among them."""
+        rules = checked_options({name: x for name, x in changes.items() if name in GRID_RULES})
+        own = from_the_user({name: x for name, x in changes.items() if name not in GRID_RULES})
+        if own:
+            self.source = self.able_to(Ability.CHANGE).tune(self.view.lane, own)
             self.view.lesson = ""
+        if rules:
+            self.edit(with_rules(self.source.world, rules))
+
+    def fixed_policy(self) -> Floats:
+        assert self.source.timeline
+        return self.source.timeline.runs[self.view.lane].agent.fixed_policy.chances.copy()
+
+    def paint_policy(self, state: int, move: str | None) -> None:
+        """With no move, the policy is evenly random there."""
+        world, pi = self.source.world, self.fixed_policy()
+        names = world.actions[state]
+        if move is None or move in names:
+            pi[world.row(state)] = [name == move for name in names] if move else 1 / len(names)
+            self.tune({"policy": PolicyText("painted", as_text(pi, world))})
 
     def edit(self, world: Definition) -> None:
         self.source = self.able_to(Ability.CHANGE).edit(world)
         self.view.lesson = ""
 
     def started_over(self, changes: Mapping[str, Any]) -> "Session":
-        source = self.able_to(Ability.CHANGE).started_over(self.view.lane, changes)
+        source = self.able_to(Ability.CHANGE).started_over(self.view.lane, from_the_user(changes))
         return Session(source, replace(self.view, lesson="", lesson_file="", scene=0))
 
     def toggle_driving(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tdtui.errors import BadInput
-from tdtui.learning.choosing import find_method, settings_for, usual_spelling
+from tdtui.learning.choosing import find_method, settings_for, unused_policy, usual_spelling
 from tdtui.planning.sweeps import PLANNERS
 from tdtui.session.history.history import History
 from tdtui.session.history.timeline import Timeline
@@ -26,9 +26,11 @@ def new_session(world: World, given: Mapping[str, Any], race: Sequence[str] = ()
         del given["algo"]
     if race and not 2 <= len(race) <= MOST_RACERS:
         raise BadInput(f"a race has 2 to {MOST_RACERS} learners, as in sarsa,q-learning")
-    settings = [settings_for(world, **given | own) for own in map(_racer, race or [""])]
+    settings = [settings_for(world, **given | own) for own in map(racer_settings, race or [""])]
     rules = [method for each in settings if (method := find_method(each.algo)).is_own]
     session = Session(Learners(Timeline(History(world, settings, rules=rules))))
+    if reason := unused_policy(settings):
+        session.notices.append(f"{reason}: press {{key:td0}}.")
     if planner:
         session.switch(planner)
     return session
@@ -50,7 +52,7 @@ def race_of(old: Session, racers: Sequence[str]) -> Session:
     """A new session with these learners, in the old one's world and with its settings."""
     shared = settings_of(old)[old.view.lane].as_dict()
     if len(racers) == 1:
-        shared, racers = shared | _racer(racers[0]), []
+        shared, racers = shared | racer_settings(racers[0]), []
     elif not racers:
         raise BadInput("name at least one learner")
     session = new_session(old.source.world, shared, racers)
@@ -67,6 +69,6 @@ def spell_racers(settings: Sequence[Settings]) -> list[str]:
     ]
 
 
-def _racer(text: str) -> dict[str, Any]:
+def racer_settings(text: str) -> dict[str, Any]:
     algo, *own = re.split(r":(?=[\w-]+=)", text)
     return checked({"algo": algo or None} | dict(each.split("=", 1) for each in own))

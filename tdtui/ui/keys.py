@@ -34,6 +34,7 @@ GROUPS = {
         Action("settings", "s", "settings, such as α and ε"),
         Action("worlds", "w", "choose a world"),
         Action("edit", "E", "edit the world"),
+        Action("paint", "i", "paint a policy to predict"),
         Action("drive", "m", "drive the agent yourself"),
         Action("race", "c", "race two to four learners"),
     ],

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tdtui.accepting import Range
 from tdtui.errors import BadInput
 from tdtui.learning.catalog import METHODS
 from tdtui.session.playback.player import Player
@@ -14,7 +15,6 @@ from tdtui.session.saving import store
 from tdtui.session.saving.autosave import Autosave
 from tdtui.session.saving.named_code import resume_command
 from tdtui.session.session import Session
-from tdtui.settings import Range
 from tdtui.text import plural, printable
 from tdtui.user_code import absolute
 

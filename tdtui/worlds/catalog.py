@@ -10,6 +10,7 @@ from typing import Any
 
 from tdtui.errors import BadInput, naming, unknown
 from tdtui.text import read_text
+from tdtui.worlds.options import checked_options, varied_world
 from tdtui.worlds.reader import read_world
 from tdtui.worlds.world import Definition, World
 
@@ -22,6 +23,10 @@ BUILT_IN = (
     "random-walk",
     "max-bias",
     "maze",
+    "four-by-three",
+    "bridge",
+    "discount",
+    "random-walk-19",
 )
 FROM_GYMNASIUM = {
     "FrozenLake-v1": "Gymnasium: a slippery lake",
@@ -32,11 +37,21 @@ FROM_GYMNASIUM = {
 GYMNASIUM_ID = re.compile(r"([\w.]+:)?([\w-]+/)?[\w.-]+-v\d+")
 
 
-def find_world(wanted: Any, env_args: Mapping[str, Any] | None = None, seed: int = 0) -> World:
+def find_world(
+    wanted: Any,
+    env_args: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    options: Mapping[str, Any] | None = None,
+) -> World:
     """The world for a name, a path, a Gymnasium id or a Gymnasium environment.
 
     `seed` decides whatever a Gymnasium world draws as it is made, such as a random map.
     """
+    options = checked_options(options or {})
+    return varied_world(_find(wanted, env_args, seed), options)
+
+
+def _find(wanted: Any, env_args: Mapping[str, Any] | None, seed: int) -> World:
     if env_args and not isinstance(wanted, str | os.PathLike):
         raise BadInput("env_args is for a Gymnasium id, and this world has already been made")
     if isinstance(wanted, World):

@@ -81,7 +81,7 @@ class Numbered:
 
 
 def adopt(wanted: Any, env_args: Mapping[str, Any], seed: int) -> World:
-    limits = []
+    limits: list[Any] = []
     if isinstance(wanted, str):
         with OwnGenerators(seed):
             name, env = wanted, _make(wanted, env_args)

@@ -67,12 +67,13 @@ def grid_parts(file: GridFile) -> dict[str, Any]:
     tiles = all_tiles(file)
     rows = file.map.split("\n")
     roles = {key: _role(key, tile, file.step_reward) for key, tile in tiles.items()}
-    board = Board(rows, roles, file.wind or ())
+    exits = {key: tile.reward or 0.0 for key, tile in tiles.items() if tile.then == "exit"}
+    board = Board(rows, roles, file.wind or (), exits=exits, slip=file.slip)
     moves = tuple(MOVES)[: MOVE_COUNTS[file.moves]]
-    cells = board.height * board.width
+    actions = [("exit",) if tile in exits else moves for tile in "".join(rows)]
     return {
-        "first": offsets(np.full(cells, len(moves))),
-        "actions": [moves] * cells,
+        "first": offsets(list(map(len, actions))),
+        "actions": actions,
         "model": _model(file, board, tiles, moves),
         "board": board,
     }
@@ -93,7 +94,7 @@ def _role(key: str, tile: Tile, step_reward: float) -> str:
         costly = tile.reward is not None and tile.reward < min(0, step_reward)
         return "hole" if key == "H" or (costly and key != "G") else "goal"
     usual = "start" if key == "S" else "floor"
-    return {"block": "wall", "start": "cliff"}.get(tile.then or "", usual)
+    return {"block": "wall", "start": "cliff", "exit": "exit"}.get(tile.then or "", usual)
 
 
 def _ways(file: GridFile, board: Board, move: str) -> Iterator[tuple[Any, Any, Any, int]]:
@@ -119,7 +120,9 @@ def _ways(file: GridFile, board: Board, move: str) -> Iterator[tuple[Any, Any, A
 def _model(file: GridFile, board: Board, tiles: dict[str, Tile], moves: tuple[str, ...]) -> Model:
     cells = "".join(board.rows)
     role = np.array([board.roles[tile] for tile in cells])
-    wall, cliff, goal, hole = (role == name for name in ("wall", "cliff", "goal", "hole"))
+    wall, cliff, goal, hole, exit = (
+        role == name for name in ("wall", "cliff", "goal", "hole", "exit")
+    )
     own_reward = np.array([tiles[tile].reward for tile in cells], float)  # None becomes NaN
     starts = np.flatnonzero(role == "start")
 
@@ -134,29 +137,36 @@ def _model(file: GridFile, board: Board, tiles: dict[str, Tile], moves: tuple[st
     here = np.arange(len(cells), dtype=np.int32)[:, None]
     landing = np.where(wall[aim] | wall[here], here, aim)
 
-    reward = np.where(np.isnan(own_reward), file.step_reward, own_reward)[landing]
+    reward = np.where(np.isnan(own_reward) | exit, file.step_reward, own_reward)[landing]
     reward = np.where(wall[aim] & ~np.isnan(own_reward[aim]), own_reward[aim], reward)
     events = (goal * GOAL + (cliff | hole) * FELL).astype(np.int8)[landing] | event.astype(np.int8)
     events[(landing == here) & (action != list(MOVES).index("stay"))] |= BUMPED
+    ends = (goal | hole)[landing]
+
+    # From an exit there is one way, which pays the tile's reward and ends the episode.
+    pay = np.nan_to_num(own_reward[exit, None])
+    chance[exit], landing[exit], reward[exit], ends[exit] = 0, here[exit], pay, True
+    chance[exit, 0], events[exit] = 1, np.where(pay < min(0, file.step_reward), FELL, GOAL)
 
     # A fall has one outcome for each start, and a way that cannot happen has none.
     copies = np.where(cliff[landing], len(starts), 1) * (chance > 0)
     check_size(len(cells), int(copies.sum()))
     counts = np.add.reduceat(copies, np.searchsorted(action, range(len(moves))), axis=1)
-    chance, landing, reward, events = (
-        np.repeat(table.ravel(), copies.ravel()) for table in (chance, landing, reward, events)
+    chance, landing, reward, events, ends = (
+        np.repeat(table.ravel(), copies.ravel())
+        for table in (chance, landing, reward, events, ends)
     )
     fell = cliff[landing]
     next_state = landing.copy()
     next_state[fell] = np.resize(starts, fell.sum())
     chance[fell] /= len(starts)
     return Model(
-        first=offsets(counts.ravel()),
+        first=offsets(counts[counts > 0]),
         probability=chance,
         next_state=next_state,
         reward=reward,
         reward_sd=np.zeros(len(reward)),
-        terminated=(goal | hole)[landing],
+        terminated=ends,
         events=events,
         landing=landing,
         starts=starts,

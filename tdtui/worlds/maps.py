@@ -4,44 +4,48 @@ from collections.abc import Collection
 from itertools import takewhile
 from operator import not_
 
-from tdtui.errors import BadInput
+from tdtui.errors import BadInput, naming
 from tdtui.worlds.world import MAX_STATES
 
-SEPARATORS = ",;\t"
+SEPARATORS = ";\t,"
 
 
 def read_map(text: str, tiles: Collection[str]) -> list[str]:
     """One string a row and one character a cell, each of them among `tiles`."""
-    separators = [mark for mark in SEPARATORS if mark not in tiles]
-    blank = "".join(separators) + ' "\r\n\xa0'
-    if len(text) - sum(map(text.count, blank)) > MAX_STATES:
-        raise BadInput(f"the map has more than {MAX_STATES:,} cells, which is the limit")
-    numbered = enumerate(text.splitlines(), start=1)
-    lines = {
-        n: line for n, line in numbered if line.strip().strip(blank) and not line.startswith("sep=")
-    }
-    table = [_cells(line, separators) for line in lines.values()]
-    margin = min((len(list(takewhile(not_, cells))) for cells in table), default=0)
     rows: list[str] = []
-    for row, (number, cells) in enumerate(zip(lines, table, strict=True), start=1):
-        try:
-            rows.append(_tiles(cells[margin:], tiles))
+    for row, (number, cells) in enumerate(cells_of(text, tiles).items(), start=1):
+        with naming(f"map row {row}{f' (line {number})' if number != row else ''}"):
+            rows.append(_tiles(cells, tiles))
             if len(rows[-1]) != len(rows[0]):
                 raise BadInput(f"it has {len(rows[-1])} cells, but row 1 has {len(rows[0])}")
-        except BadInput as error:
-            line_number = f" (line {number})" if number != row else ""
-            raise BadInput(f"map row {row}{line_number}: {error}") from None
     if not any("S" in row for row in rows):
         raise BadInput("the map has no start; mark one with S" if rows else "the map is empty")
     return rows
 
 
+def cells_of(text: str, tiles: Collection[str]) -> dict[int, list[str]]:
+    """The cells of each row as they were typed, by the number of its line."""
+    separators = [mark for mark in SEPARATORS if mark not in tiles]
+    blank = "".join(separators) + ' "\r\n\xa0'
+    table, count = {}, 0
+    for number, line in enumerate(text.splitlines(), start=1):
+        if line.strip().strip(blank) and not line.startswith("sep="):
+            table[number] = _cells(line, separators)
+            count += len(table[number]) - table[number].count("")
+        if count > MAX_STATES:
+            raise BadInput(f"the map has more than {MAX_STATES:,} cells, which is the limit")
+    margin = min((len(list(takewhile(not_, cells))) for cells in table.values()), default=0)
+    return {number: cells[margin:] for number, cells in table.items()}
+
+
 def _cells(line: str, separators: list[str]) -> list[str]:
     """Empty cells on the left are kept, since they place the others."""
     for mark in separators:
-        if mark in line.strip():
-            fields = line.rstrip().rstrip(f'{mark} "').split(mark)
-            return [field.strip().strip('"') for field in fields]
+        if mark in line.strip() and not (mark == "\t" and ",\t" in line):
+            cells = [field.strip().strip('"') for field in line.split(mark)]
+            while cells and not cells[-1]:
+                cells.pop()
+            return cells
     words = line.split()
     return words if len(words) > 1 else list(line.strip())
 

@@ -83,6 +83,7 @@ def _listed(names: Name | list[Name]) -> list[str]:
 
 
 def _mentions(file: MdpFile, key_order: Sequence[str]) -> Iterator[str]:
+    yield from _listed(file.states)
     for key in key_order:
         if key == "transitions":
             yield from (str(name) for each in file.transitions for name in (each.from_, each.to))

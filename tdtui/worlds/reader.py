@@ -8,6 +8,7 @@ from tdtui.errors import BadInput
 from tdtui.settings import checked
 from tdtui.text import printable, read_toml
 from tdtui.user_code import names_a_file
+from tdtui.worlds.exits import with_exit_tiles
 from tdtui.worlds.grid import grid_parts, tidy
 from tdtui.worlds.mdp import mdp_parts
 from tdtui.worlds.schema import GridFile, MdpFile, validate
@@ -77,8 +78,8 @@ def _update(old: Any, new: Any, defaults: dict[str, Any]) -> None:
 
 def _data(definition: Definition) -> dict[str, Any]:
     if definition.kind == "map":
-        return {"map": definition.text}
+        return with_exit_tiles({"map": definition.text})
     data = read_toml(definition.text)
     if isinstance(rows := data.get("map"), list) and all(isinstance(row, str) for row in rows):
         data["map"] = "\n".join(rows)  # as Gymnasium writes its maps
-    return data
+    return with_exit_tiles(data)

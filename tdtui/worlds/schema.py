@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from tdtui.errors import BadInput, unknown
-from tdtui.settings import LARGEST
+from tdtui.text import LARGEST
 
 Reward = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
@@ -30,7 +30,7 @@ class WorldFile(Strict, kw_only=True, frozen=True):
 
 class Tile(Strict, frozen=True):
     reward: Reward | None = None
-    then: Literal["end", "start", "block", "continue"] | None = None
+    then: Literal["end", "start", "block", "continue", "exit"] | None = None
 
 
 class GridFile(WorldFile, kw_only=True, frozen=True):
@@ -59,6 +59,7 @@ class MdpFile(WorldFile, kw_only=True, frozen=True):
     start: Name | list[Name]
     transitions: list[Outcome]
     terminal: Name | list[Name] = []
+    states: list[Name] = []  # to number them in another order than they appear in
     measure: Pair | None = None
 
 
@@ -82,7 +83,7 @@ def validate(data: dict[str, Any], kind: type[File]) -> File:
     elif key := re.fullmatch(r"Object missing required field `(.*)`", cause):
         cause = f"the key {key[1]!r} is missing"
     elif word := re.fullmatch(r"Invalid enum value '(.*)'", cause):
-        moves, ends = ("four", "king", "king-stay"), ("end", "start", "block", "continue")
+        moves, ends = ("four", "king", "king-stay"), ("end", "start", "block", "continue", "exit")
         cause = str(unknown("value", word[1], moves if place == "moves" else ends))
     elif bound := re.fullmatch(r"Expected `\w+` ([<>])= (.*)", cause):
         side = "most" if bound[1] == "<" else "least"

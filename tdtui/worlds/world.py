@@ -18,6 +18,7 @@ from tdtui.errors import BadInput
 
 NONE = -1  # in place of a state, an action, a pair or an outcome
 MAX_STATES = 250_000
+QUICK_STATES = 20_000  # a larger world is solved only when the user asks
 MAX_OUTCOMES = 25_000_000
 
 # What can be seen to happen in an outcome, as bits.
@@ -82,11 +83,13 @@ class Board:
     """How states lie on a map: state = (row * width + column) * depth + sheet."""
 
     rows: Sequence[str]
-    roles: Mapping[str, str]  # of each tile: floor, start, wall, goal, hole or cliff
+    roles: Mapping[str, str]  # of each tile: floor, start, wall, goal, hole, cliff or exit
     wind: Sequence[int] = ()
     sheets: Sequence[str] = ("",)  # what else a state says, such as where Taxi's passenger is
     fences: frozenset[int] = frozenset()  # cells with a barrier on their right
     axes: tuple[Axis, Axis] | None = None  # where it is a table of rows and columns, not a map
+    exits: Mapping[str, float] = field(default_factory=dict)  # what leaving by each such tile pays
+    slip: float = 0.0
 
     @property
     def depth(self) -> int:
@@ -129,6 +132,7 @@ class World:
     counted: tuple[int, int] | None = None  # a state and action whose use is a measure
     path: Path | None = None  # of the user's file
     env: Any = None  # the Gymnasium environment to step, where there is no model
+    options: Mapping[str, Any] = field(default_factory=dict)  # that the user gave with its name
     recipe: Recipe | None = None  # for that environment, unless a program passed it ready made
 
     @property
@@ -138,6 +142,11 @@ class World:
     @property
     def pairs(self) -> int:
         return int(self.first[-1])
+
+    @property
+    def is_own_grid(self) -> bool:
+        """Is it a grid from a world file, whose map and rules can be changed?"""
+        return self.board is not None and self.definition.kind != "gymnasium"
 
     @cached_property
     def width(self) -> int:
@@ -161,10 +170,15 @@ class World:
     @cached_property
     def live(self) -> Bools:
         """The states that the agent can come to act in."""
+        return self.reached_by(np.ones(self.pairs, bool))
+
+    def reached_by(self, pairs: Bools) -> Bools:
+        """The states that it can come to act in, if it takes only these pairs."""
         if self.model is None:
             return np.ones(self.states, bool)
         first = self.model.first[self.first].tolist()
-        onward = np.where(self.model.terminated, self.model.starts[0], self.model.next_state)
+        stops = self.model.terminated | ~pairs.repeat(np.diff(self.model.first))
+        onward = np.where(stops, self.model.starts[0], self.model.next_state)
         frontier = self.model.starts.tolist()
         seen = set(frontier)
         while frontier:
@@ -175,6 +189,12 @@ class World:
         live = np.zeros(self.states, bool)
         live[list(seen)] = True
         return live
+
+    @cached_property
+    def is_exit(self) -> Bools:
+        if self.board is None or not self.board.exits:
+            return np.zeros(self.states, bool)
+        return np.isin(list("".join(self.board.rows)), list(self.board.exits))
 
     @cached_property
     def ending_rewards(self) -> dict[int, float]:
@@ -194,6 +214,7 @@ class World:
             return {}
         tiles = np.array(list("".join(board.rows)))
         arrives = self._possible & (model.events & BUMPED == 0)
+        arrives &= ~(model.terminated & self.is_exit[model.landing])
         falls = arrives & (model.events & FELL != 0) & ~model.terminated
         rewards = {}
         for tile, role in board.roles.items():

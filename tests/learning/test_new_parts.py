@@ -42,4 +42,4 @@ def test_it_then_works_everywhere(tmp_path):
     env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(checks.parents[1])])}
     done = subprocess.run([sys.executable, checks], env=env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.splitlines()[-1] == "13 algorithms"
+    assert done.stdout.splitlines()[-1] == "14 algorithms"

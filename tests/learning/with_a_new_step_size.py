@@ -22,7 +22,7 @@ def gives_the_mean(algo, runs):
     """Each run's value is the mean of its own rewards, so no count leaks from run to run."""
     result = tdtui.train(COIN, algo=algo, episodes=40, runs=runs, q0=9, planning=0, **AVERAGING)
     error = abs(result.v[0] - result.mean["return"].mean())
-    assert error < (0.1 if algo == "double-q" else 1e-12), (algo, error)
+    assert error < (0.1 if "double" in algo else 1e-12), (algo, error)
 
 
 def survives_everything(algo):

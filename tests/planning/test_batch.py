@@ -52,7 +52,7 @@ def test_files_as_people_save_them(text):
         ("A,0,B", "line 1: the last state, 'B', has no reward"),
         ("A,0,B,#N/A", "line 1: expected a reward.*#N/A"),
         ("A,nan", "line 1: expected a reward"),
-        ("A,1e999", "line 1: the reward 1e999 is beyond"),
+        ("A,1e999", "line 1: 1e999 is beyond"),
         ("A,1,,2", "line 1: a state has no name"),
         ("A;1,000", "line 1: the comma in 1,000 could mark"),
         ("0,0;-1;0,1;-1\n0,1", "line 2: the last state"),

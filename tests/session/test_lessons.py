@@ -111,7 +111,7 @@ def max_bias(scenes):
 def epsilon_decay(scenes):
     constant, decaying = next(scenes)
     assert steps_to_goal(constant) == steps_to_goal(decaying) == 13
-    assert decaying.agent.policy.epsilon < 1e-4
+    assert decaying.agent.exploration.level < 1e-4
     assert average(decaying) == pytest.approx(-13, abs=0.1)
     assert average(constant) < -35
 
@@ -137,6 +137,18 @@ def one_episode(scenes):
     )
     start = sarsa.world.model.starts[0]
     assert traces.agent.value(start) < monte_carlo.agent.value(start) / 10
+
+
+def step_sizes(scenes):
+    _, mean, square = next(scenes)
+    assert mean.agent.V[0] == pytest.approx(average(mean))
+    early = square.agent.V[0]
+    constant, mean, square = next(scenes)
+    tosses = latest(constant.recorder.returns.recent, constant.episodes)
+    assert abs(constant.recorder.update.new - constant.recorder.update.old) > 0.03
+    assert abs(mean.agent.V[0] - 0.5) < 0.02 < 0.2 < abs(square.agent.V[0] - 0.5)
+    assert abs(square.agent.V[0] - early) < 0.03 and 0 < tosses.mean() < 1
+    next(scenes), next(scenes)
 
 
 def scenes_of(name):

@@ -93,7 +93,7 @@ def test_prediction_evaluates_the_frozen_policy_and_leaves_q_alone():
     assert (run_of(session).agent.Q.values == q).all()
 
 
-@pytest.mark.parametrize("algo", [name for name in METHODS if name != "double-q"])
+@pytest.mark.parametrize("algo", [name for name in METHODS if "double" not in name])
 def test_switching_away_and_back_with_no_step_changes_nothing(algo):
     session = session_at(25, algo, q0="random", alpha=0.1)
     before = run_of(session).captured()

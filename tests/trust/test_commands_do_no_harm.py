@@ -68,7 +68,7 @@ def test_a_file_that_timed_out_among_others_is_tried_alone(tdtui, monkeypatch):
 
 
 def test_advice_is_only_given_when_it_is_near(tdtui):
-    assert "did you mean" not in tdtui("train cliff --slop 2", 2)
+    assert "did you mean" not in tdtui("train cliff --slot-machine 2", 2)
     assert "tdtui solve" in tdtui("train cliff --algo value-iteration", 2)
 
 

@@ -68,6 +68,7 @@ async def test_episodes_and_rewinding_show_what_train_learns():
         await user.see("best -13")
         await user.press("e", "e")
         assert status(user).endswith(f"episode 3 step {lengths.sum():,} paused")
+        await user.see("circles")  # the greedy policy does, so far
         screen = user.text
         await user.press("b")
         assert f"episode 2 step {lengths.sum() - 1:,}" in status(user)
@@ -75,7 +76,7 @@ async def test_episodes_and_rewinding_show_what_train_learns():
         await user.press("B")
         assert user.session.step == lengths[0]
         await user.enter("g", f"{lengths.sum():,}")
-        assert user.text == screen
+        await user.see(lambda: user.text == screen)
 
 
 async def test_play_pause_and_speeds():
@@ -112,7 +113,7 @@ async def test_settings_change_while_it_runs_and_bad_ones_lose_nothing():
         assert "alpha must be a number above 0 and at most 1, not 'nan'" in user.text
         await user.press("ctrl+u", *"0.25", "down", *"0.9", "tab", *"0", "enter")
         agent = user.run.agent
-        assert (agent.step_size.size, agent.gamma, agent.policy.epsilon) == (0.25, 0.9, 0)
+        assert (agent.step_size.size, agent.gamma, agent.exploration.level) == (0.25, 0.9, 0)
         assert user.session.step >= 2 and user.player.playing
 
 

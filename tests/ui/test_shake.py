@@ -17,9 +17,17 @@ from tdtui.ui.screens.dialogs import Dialog
 
 EVENTS = int(os.environ.get("TDTUI_SHAKE", 600))
 KEYS = [*"nnnneebbB+-aAswEmcvvtLfSoT?ugrR1234567890hjkl#", "space", "space", "enter", "tab"]
-KEYS += [*"NNNNppdPG"]
+KEYS += [*"NNNNppdPGi."]
 KEYS += ["up", "down", "left", "right", "escape", "escape", "ctrl+p"]
-TYPED = [*"0123.-ae[é日", "backspace", "tab", "up", *["down"] * 6, *["enter"] * 5, *["escape"] * 2]
+TYPED = [
+    *"0123.-aenk/[é日",
+    "backspace",
+    "tab",
+    "up",
+    *["down"] * 6,
+    *["enter"] * 5,
+    *["escape"] * 2,
+]
 SIZES = [(60, 16), (61, 17), (80, 24), (80, 24), (79, 23), (100, 30), (160, 48), (200, 60), (9, 3)]
 LOOKS = [
     TerminalStyle(),
@@ -44,7 +52,7 @@ async def test_no_crash_no_hang_and_no_lost_run(seed):
                 x, y = (draw.randrange(side) for side in app.screen.size)
                 app.post_message(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
             elif luck < 0.1:
-                for key in ["escape", "w", *["down"] * draw.randrange(12), "enter"]:
+                for key in ["escape", "w", *["down"] * draw.randrange(16), "enter"]:
                     await user.send(key)
             else:
                 await user.send(draw.choice(TYPED if isinstance(app.screen, Dialog) else KEYS))

@@ -6,7 +6,7 @@ import numpy as np
 
 from tdtui.experiments.chart import Plot, Series, curve
 from tdtui.experiments.figures.figure import Figure, over
-from tdtui.experiments.training import Result
+from tdtui.experiments.result import Result
 from tdtui.planning.paths import greedy_path
 
 ALPHAS = [round(0.05 * i, 2) for i in range(2, 21)]
@@ -63,7 +63,7 @@ class StepSize(Figure):
         self.long = {"episodes": 100_000, "runs": min(self.runs, 10)}
         self.lines = {
             (stage, algo): [
-                self.training({"algo": algo, "alpha": alpha}, cumulative=True, **job)
+                self.training({"algo": algo, "alpha": alpha}, summing=True, **job)
                 for alpha in ALPHAS
             ]
             for stage, job in (("interim", {}), ("asymptotic", self.long))

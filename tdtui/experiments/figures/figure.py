@@ -62,7 +62,7 @@ class Figure:
 
 
 def over(x: list[float], line: list[Training], measure: str, label: str, **style: Any) -> Series:
-    """A point for each cumulative training: the measure's mean over all its episodes."""
+    """A point for each summing training: the measure's mean over all its episodes."""
     points = [training.overall(measure) for training in line]
     y, ci95 = np.array(points, float).T
     return Series(label, np.array(x), y, None if np.isnan(ci95).all() else ci95, **style)

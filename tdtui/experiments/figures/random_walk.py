@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from tdtui.arrays import Floats
-from tdtui.experiments.block import Tally
 from tdtui.experiments.chart import Plot, Series, curve
 from tdtui.experiments.figures.figure import Figure
+from tdtui.experiments.tallies import Tally
 from tdtui.experiments.training import half_width
 from tdtui.learning.environment import Environment, environment_for
 from tdtui.learning.parts.random import Random

@@ -2,7 +2,7 @@
 
     Q₁(S,A) ← Q₁(S,A) + α [R + γ Q₂(S′, argmaxₐ Q₁(S′,a)) − Q₁(S,A)]
 
-On the toss of a coin, Q₁ and Q₂ change places.
+On the toss of a coin, Q₁ and Q₂ swap roles.
 """
 
 from tdtui.learning.kinds import DoubleControl

@@ -14,7 +14,11 @@ class ExpectedSarsa(Control):
         Q, gamma = self.Q, self.gamma
         alpha = self.step_size.for_update(Q, s, a)
 
-        q_next = 0.0 if terminated else self.policy.expectation(Q[s_next])
+        if terminated:
+            q_next = 0.0
+        else:
+            epsilon = self.exploration.at(s_next)  # for softmax, this is the temperature
+            q_next = self.policy.expectation(Q[s_next], epsilon)
         target = r + gamma * q_next
         old = Q[s][a]
         Q[s][a] = old + alpha * (target - old)

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from tdtui.arrays import Floats, Ints
+from tdtui.arrays import Floats, Ints, spans
 from tdtui.compiler.fields import in_range
 from tdtui.learning.parts.part import Edit, Part
 from tdtui.learning.parts.random import Random
@@ -78,21 +78,22 @@ class Model(Part):
 
     def follow(self, old: Self, edit: Edit) -> None:
         """Its memories stay, even those that the edit has made false: only a real step can tell."""
-        width = self.world.width
-        states = old.seen[: old.seen_count]
-        actions = old.tried.reshape(-1, width)[states]
-        pairs = states[:, None] * width + actions
-        kept = np.arange(width) < old.tried_count[states, None]
-        kept &= edit.renumbered[states, None] != NONE
+        seen = old.seen[: old.seen_count]
+        seen = seen[edit.renumbered[seen] != NONE]
+        seen = seen[
+            np.diff(old.world.first)[seen] == np.diff(self.world.first)[edit.renumbered[seen]]
+        ]
+        states = seen.repeat(old.tried_count[seen])
+        actions = old.tried[spans(old.world.first[seen], old.tried_count[seen])]
+        was = old.world.first[states] + actions
         renumbered = np.append(edit.renumbered, [TERMINAL, NONE])  # so these stay as they are
-        kept &= renumbered[old.next_state[pairs]] != NONE
+        kept = renumbered[old.next_state[was]] != NONE
+        states, actions, was = edit.renumbered[states[kept]], actions[kept], was[kept]
 
-        rows, _ = np.nonzero(kept)
-        first = edit.renumbered[states[rows]] * width
-        self.tried[first + (kept.cumsum(axis=1) - 1)[kept]] = actions[kept]
-        was, now = pairs[kept], first + actions[kept]
+        now = self.world.first[states] + actions
         self.reward[now] = old.reward[was]
         self.next_state[now] = renumbered[old.next_state[was]]
-        seen = edit.renumbered[states[kept.any(axis=1)]]
+        self.tried_count[:] = np.bincount(states, minlength=self.world.states)
+        seen = edit.renumbered[seen][self.tried_count[edit.renumbered[seen]] > 0]
+        self.tried[spans(self.world.first[seen], self.tried_count[seen])] = actions
         self.seen[: len(seen)], self.seen_count = seen, len(seen)
-        self.tried_count[seen] = kept.sum(axis=1)[kept.any(axis=1)]

@@ -16,8 +16,10 @@ class Edit(NamedTuple):
 
     was: Ints  # the states that the agent has values for and that are still on the map
     now: Ints  # and their new numbers
+    pairs_were: Ints  # likewise for the pairs of those states
+    pairs_now: Ints
     renumbered: Ints  # the new number of every old state, or NONE
-    resized: bool
+    resized: bool  # so pairs have other numbers
 
 
 class Part(Compilable):
@@ -41,6 +43,12 @@ class Part(Compilable):
         """Take on what the same part knew before the map was edited. This serves a part that
         keeps nothing by state."""
         restore(self, capture(old))
+
+    def begin_episode(self, k: int) -> None:
+        """Episode k, counted from 1. This is compiled too."""
+
+    def check(self) -> None:
+        """Raise anything that went wrong in the last steps: compiled code cannot word it."""
 
     def cut_short(self) -> None:
         """The episode stops where it is, without a last step."""

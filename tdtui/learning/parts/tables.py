@@ -86,8 +86,13 @@ class Table(Part):
         return [self.values, self.updates] if len(self.updates) else [self.values]
 
     def follow(self, old: Self, edit: Edit) -> None:
+        were, now = self.entries_in(edit)
         for before, after in zip(old.arrays(), self.arrays(), strict=True):
-            copy_states(before, after, len(self.values) // self.world.states, edit)
+            after[now] = before[were]
+
+    def entries_in(self, edit: Edit) -> tuple[Ints, Ints]:
+        """Those that outlast it: their numbers before, and after."""
+        raise NotImplementedError
 
 
 class ActionValues(Table):
@@ -106,6 +111,9 @@ class ActionValues(Table):
     def entry(self, s: int, a: int) -> int:
         return self.rows.start(s) + a
 
+    def entries_in(self, edit: Edit) -> tuple[Ints, Ints]:
+        return edit.pairs_were, edit.pairs_now
+
     @in_range
     def record(
         self,
@@ -122,7 +130,7 @@ class ActionValues(Table):
     ) -> Update:
         """Of the update that has just been made."""
         new = self.values[self.entry(s, a)]
-        return Update(s, a, old, q_next, target, alpha, new, a_next, rewards, trace, table)
+        return Update(s, a, old, q_next, target, alpha, new, a_next, rewards, trace, table, 1.0)
 
 
 class StateValues(Table):
@@ -141,6 +149,9 @@ class StateValues(Table):
     def entry(self, s: int, a: int) -> int:
         return s
 
+    def entries_in(self, edit: Edit) -> tuple[Ints, Ints]:
+        return edit.was, edit.now
+
     def record(
         self,
         s: int,
@@ -150,11 +161,7 @@ class StateValues(Table):
         alpha: float,
         rewards: int = 1,
         trace: float = 1.0,
+        rho: float = 1.0,
     ) -> Update:
         """Of the update that has just been made."""
-        return Update(s, NONE, old, v_next, target, alpha, self[s], NONE, rewards, trace, 0)
-
-
-def copy_states(before: Floats, after: Floats, width: int, edit: Edit) -> None:
-    """From a flat table of a map into that of its edited form."""
-    after.reshape(-1, width)[edit.now] = before.reshape(-1, width)[edit.was]
+        return Update(s, NONE, old, v_next, target, alpha, self[s], NONE, rewards, trace, 0, rho)

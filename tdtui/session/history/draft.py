@@ -25,7 +25,7 @@ class Painted(NamedTuple):
 
 class Draft:
     def __init__(self, world: World) -> None:
-        if world.board is None or world.definition.kind == "gymnasium":
+        if not world.is_own_grid:
             raise BadInput(f"only a grid from a world file can be edited, and {world.name} is not")
         self.original = world.definition
         self.file = self.first = self.saved = read_grid(world.definition)

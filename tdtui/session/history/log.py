@@ -22,6 +22,12 @@ class Tune(Event, frozen=True):
     changes: dict[str, Any]
     episodes: int  # finished by then, for marking the place
 
+    def repaints(self, other: Event) -> bool:
+        """Do both only give the policy, with no step between? Then the log needs only this one."""
+        if not isinstance(other, Tune) or (other.step, other.lane) != (self.step, self.lane):
+            return False
+        return other.changes.keys() == self.changes.keys() == {"policy"}
+
 
 class Edit(Event, frozen=True):
     world: Definition

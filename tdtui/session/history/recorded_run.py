@@ -10,6 +10,7 @@ from tdtui.learning.catalog import Method
 from tdtui.learning.engine import runs_others_code
 from tdtui.learning.environment import NO_TRANSITION, Transition
 from tdtui.learning.loop import Run
+from tdtui.learning.parts.exploration.steady import Steady
 from tdtui.learning.parts.reasons import DRIVEN
 from tdtui.learning.update import NO_UPDATE
 from tdtui.session.history.records import RECENT, Records
@@ -126,7 +127,7 @@ class RecordedRun(Run):
     # Changing and copying
 
     def retune(self, changes: dict[str, Any], method: Method) -> None:
-        self.settings = self.settings.changed(changes)
+        explored_by, self.settings = self.settings.explores_by, self.settings.changed(changes)
         self.max_steps = self.settings.max_steps
         if method is not self.method:
             with self.own_generators():
@@ -137,8 +138,10 @@ class RecordedRun(Run):
             self.method, self.agent = method, method.agent(self.world, self.settings)
             self.agent.take_over(previous)
         self.agent.tune(self.settings)
-        if "epsilon" in changes:
-            self.agent.policy.epsilon = self.settings.epsilon
+        self.agent.begin_episode(self.episodes + 1)
+        is_new = self.settings.explores_by in changes or self.settings.explores_by != explored_by
+        if is_new and isinstance(self.agent.exploration, Steady):
+            self.agent.exploration.reset()  # any decay begins again
         # The last update must not be explained by a rule or a γ that did not make it.
         self.recorder.move, self.recorder.update = NO_TRANSITION, NO_UPDATE
 

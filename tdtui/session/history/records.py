@@ -50,7 +50,7 @@ class Records(Recorder):
     reason: int  # for its action
     update: Update
     chosen: int  # A′, if it was chosen before the update
-    epsilon: float
+    epsilon: float  # or the temperature, for the choice in S′
     next_rows: Floats  # Q(S′, ·) before the update, in each of the agent's tables
     next_v: float  # V(S′), likewise
     steps_to_come: int  # before anyone can look: what they will overwrite is not worth noting
@@ -98,6 +98,7 @@ class Records(Recorder):
 
     def note_next_rows(self, agent: Agent, s_next: int) -> None:
         self.next_v = agent.V[s_next]
+        self.epsilon = agent.exploration.at(s_next)
         self.next_rows[:] = 0.0
         for number in range(agent.table_count):
             row = agent.table(number)[s_next]
@@ -110,7 +111,7 @@ class Records(Recorder):
             self.errors[(run.steps - 1) & (RECENT - 1)] = error
             if self.steps_to_come == 0:
                 self.move, self.update = t, update
-                self.chosen, self.epsilon = run.agent.next_action, run.agent.policy.epsilon
+                self.chosen = run.agent.next_action
 
     def note_episode(self, run: Run, t: Transition) -> None:
         self.returns.add(run.episodes, run.total_reward)

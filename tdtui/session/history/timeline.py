@@ -16,7 +16,8 @@ from tdtui.compiler.fields import restore
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
 from tdtui.learning.catalog import METHODS, Method
-from tdtui.learning.engine import check_finite, step_cost
+from tdtui.learning.choosing import check_together
+from tdtui.learning.engine import check_run, step_cost
 from tdtui.learning.parts.reasons import DRIVEN
 from tdtui.session.history import samples
 from tdtui.session.history.checkpoints import Checkpoints
@@ -52,6 +53,8 @@ class Timeline:
     def __init__(self, history: History) -> None:
         """It begins at the last checkpoint that is not beyond `history.step`."""
         self.methods = METHODS | {rule.name: rule for rule in history.rules}
+        for settings in history.settings:
+            check_together(history.world, settings, self.methods[settings.algo])
         self.first_worlds = [history.world, *(history.world.twin() for _ in history.settings[1:])]
         self.first_settings, self.log = history.settings, history.log
         self.furthest = history.furthest  # the last step of this branch
@@ -164,7 +167,7 @@ class Timeline:
                 self._arrive()
         if self.step > furthest:
             for run in self.runs:
-                check_finite(run)
+                check_run(run)
 
     def _burst(self, run: RecordedRun, until: int, stop: Stop | None) -> None:
         idle, run.stop = run.stop, stop or run.stop
@@ -272,14 +275,19 @@ class Timeline:
     # Changing the course of things
 
     def tune(self, lane: int, changes: dict[str, Any]) -> None:
+        settings = self.runs[lane].settings.changed(changes)
+        check_together(self.world, settings, self.methods[settings.algo])
         turnings = []
         if changes.keys() == {"algo"}:
             if self._switch_back(lane, changes["algo"]):
                 return
             here = Turning(lane, self.runs[lane].settings.algo, self.log, self.furthest, self.tip)
             turnings = [turning for turning in [*self._turnings, here] if turning.lane == lane]
+        earlier = self.log.through(self.step)
         change = Tune(self.step, lane, changes, self.runs[lane].episodes)
-        self._branch((*self.log.through(self.step), change))
+        if earlier and change.repaints(earlier[-1]):
+            earlier = earlier[:-1]
+        self._branch((*earlier, change))
         self._turnings = turnings
 
     def _switch_back(self, lane: int, algo: str) -> bool:
@@ -298,7 +306,8 @@ class Timeline:
 
     def edit(self, world: Definition) -> None:
         """An edit replaces one that was made just before it, so that undoing it loses nothing."""
-        edited_world(world)  # an error must come before anything changes
+        for run in self.runs:  # an error must come before anything changes
+            check_together(edited_world(world), run.settings, run.method)
         earlier, here = self.log.before(self.step), self.log.at(self.step)
         here = here[:-1] if here and isinstance(here[-1], Edit) else here
         if here or world != self.unchanged[0].world.definition:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tdtui.arrays import spans
 from tdtui.compiler.fields import restore
 from tdtui.learning.environment import NO_TRANSITION
 from tdtui.learning.parts.model import Model
@@ -29,6 +30,7 @@ def moved_into(world: World, old: RecordedRun, forgets_model: bool = False) -> R
         forgotten = isinstance(part, Model) and edit.resized and forgets_model
         if isinstance(part, Part) and not forgotten:
             part.follow(getattr(old.agent, name), edit)
+    new.agent.begin_episode(new.episodes + 1)
     new.agent.random = old.agent.random
     if not edit.resized:
         new.agent.next_action, new.agent.reason = old.agent.next_action, old.agent.reason
@@ -52,4 +54,9 @@ def _renumbering(old: RecordedRun, world: World) -> Edit:
     renumbered = np.where(inside, rows * after.width + columns, NONE)
     known = np.flatnonzero(inside & (old.world.live | (old.recorder.visits > 0)))
     resized = (before.height, before.width) != (after.height, after.width)
-    return Edit(known, renumbered[known], renumbered, resized)
+    resized = resized or not np.array_equal(old.world.first, world.first)  # an exit has one action
+    counts = np.diff(old.world.first)
+    known = known[counts[known] == np.diff(world.first)[renumbered[known]]]
+    now = renumbered[known]
+    pairs = spans(old.world.first[known], counts[known]), spans(world.first[now], counts[known])
+    return Edit(known, now, *pairs, renumbered, resized)

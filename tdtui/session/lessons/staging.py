@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from tdtui.accepting import Policies
 from tdtui.errors import BadInput, naming, unknown
+from tdtui.learning.choosing import POLICIES
 from tdtui.session.lessons.reading import LINES, PANELS, Lesson, Place, Scene
 from tdtui.session.session import Session
-from tdtui.session.setup import new_session
+from tdtui.session.setup import new_session, racer_settings
 from tdtui.session.sources.learners import Learners
 from tdtui.session.view.pseudocode import pseudocode
 from tdtui.settings import Settings, checked
@@ -38,6 +40,11 @@ def staged(lesson: Lesson, world: World | None) -> Session:
     for key, names in (("settings", [settings.get("algo", "")]), ("race", lesson.race)):
         if any(names_a_file(name) or ".py" in name.lower() for name in names):
             raise BadInput(f"{key}: a lesson cannot name code to run")
+    for own in (settings, *map(racer_settings, lesson.race)):
+        if any(
+            isinstance(own.get(name), str) and own[name] not in Policies.words for name in POLICIES
+        ):
+            raise BadInput("a lesson cannot name a policy's file; write its rows in the lesson")
     if world is None:
         session = _batch_session(lesson, Settings().changed(settings))
     else:
@@ -89,11 +96,11 @@ def _check(scene: Scene, session: Session) -> None:
             if getattr(scene, key):
                 raise BadInput(f"{key}: with {source.title}, a scene goes by `steps` alone")
         return
-    method = source.timeline.runs[scene.lane].method
-    stages = [line.stage for line in pseudocode(method)]
+    run = source.timeline.runs[scene.lane]
+    stages = [line.stage for line in pseudocode(run.method, run.settings)]
     if scene.line and LINES[scene.line] not in stages:
         own = ", ".join(name for name, stage in LINES.items() if stage in stages)
-        raise BadInput(f"line: {method.title} has only these: {own}")
+        raise BadInput(f"line: {run.method.title} has only these: {own}")
     if scene.until:
         with naming("until"):
             source.stop_for(scene.lane, **scene.condition)

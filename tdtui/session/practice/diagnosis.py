@@ -85,7 +85,7 @@ def of_new_value(old: float, target: float, alpha: float, z: float) -> list[Mist
         Mistake(share * error, "That is the change, α·δ. It is added to the old value."),
         Mistake(error, "That is δ. The value moves by α times that."),
         Mistake(target - share * error, "You gave α to the old value, and 1 − α to the target."),
-        Mistake(old + alpha * error, "You left out the trace: the step is α·δ·z."),
+        Mistake(old + alpha * error, "You left out a factor: the step is α·δ times z, or ρ."),
         Mistake(old, "That is the old value. It moves α of the way to the target."),
     ]
 

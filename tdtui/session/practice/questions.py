@@ -29,7 +29,8 @@ class Target(NamedTuple):
 
 def can_work_out_target(told: Explanation) -> bool:
     """If not, a question gives the target away and asks for what follows from it."""
-    known = told.method.leans_on is not NextValue.UNKNOWN and not told.method.waits_for_the_end
+    known = told.method.leans_on in diagnosis.RULES and not told.method.waits_for_the_end
+    known &= not (told.method.leans_on.is_a_mean and told.settings.is_softmax)
     few = told.method.predicts or told.ahead.rows.shape[1] <= MOST_ACTIONS
     return known and few and told.update is not None and told.update.rewards == 1
 
@@ -47,14 +48,14 @@ def about_update(kind: Kind, told: Explanation, world: World) -> Question:
     update, rounding = told.update, Rounding.of(told.update)
     assert update
     name, old = told.estimate, rounding.rounded(update.old)
-    alpha, z = float(f"{update.alpha:.4g}"), float(f"{update.trace:.3g}")
+    alpha, z = float(f"{update.alpha:.4g}"), float(f"{update.trace * update.rho:.3g}")
     target = _target(told, world, rounding)
     error = target.value - old
     new = old + alpha * z * error
     share = f"{alpha:g}" if z == 1 else f"{alpha:g}·{z:g}"
     facts = [*target.facts, f"α = {alpha:g}", f"{name} = {rounding.plain(old)}"]
     if z != 1:
-        facts.append(f"its trace z = {z:g}")
+        facts.append(f"ρ = {z:g}" if told.chances else f"its trace z = {z:g}")
     givens = f"{target.story}\n{_spaced(facts)}"
     to_target = f"target = {target.working}"
     to_error = f"δ = {rounding.plain(target.value)} − {rounding.factor(old)}"

@@ -68,9 +68,9 @@ class Quiz:
 
     def _ask_for_a_chance(self, source: Learners, lane: int) -> None:
         run = source.timeline.runs[lane]
-        if run.method.predicts or not run.world.live[run.state]:
+        if run.method.predicts or run.settings.is_softmax or not run.world.live[run.state]:
             return
-        q, epsilon = run.agent.Q[run.state].copy(), run.agent.policy.epsilon
+        q, epsilon = run.agent.Q[run.state].copy(), run.agent.exploration.at(run.state)
         if question := questions.about_chance(
             run.world, run.state, q, epsilon, self._chances_asked
         ):

@@ -10,7 +10,7 @@ from tdtui.compiler.fields import State
 
 TRANSITION = ("state", "action", "reward", "next_state", "terminated", "truncated", "outcome")
 UPDATE = ["state", "action", "old", "next_value", "target", "alpha", "new", "next_action"]
-UPDATE += ["rewards", "trace", "table"]
+UPDATE += ["rewards", "trace", "table", "rho"]
 
 PLACES = {
     "steps": "steps",
@@ -25,8 +25,9 @@ PLACES = {
     "random/seeds": "seeds.state",
     "choice/action": "agent.next_action",
     "choice/reason": "agent.reason",
-    "epsilon": "agent.policy.epsilon",
+    "epsilon": "agent.exploration.level",
     "fixed_policy": "agent.fixed_policy.chances",
+    "behaviour": "agent.fixed_policy.behaviour",
     "v": "agent.V.values",
     "v/updates": "agent.V.updates",
     "q": "agent.Q.values",
@@ -78,8 +79,8 @@ PLACES = {
 }
 NAMES = {place: name for name, place in PLACES.items()}
 
-# A kind of step size or policy is one file. Its fields go by their own names unless listed above.
-OPEN_ENDED = {"step_size/": "agent.step_size.", "policy/": "agent.policy."}
+# The fields of each kind of step size or exploration go by their own names, unless listed above.
+OPEN_ENDED = {"step_size/": "agent.step_size.", "exploration/": "agent.exploration."}
 
 
 def by_name(state: State) -> dict[str, Any]:

@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from tdtui.errors import BadInput
-from tdtui.learning.choosing import find_method
+from tdtui.learning.choosing import find_method, from_the_user
 from tdtui.session.saving import store
 from tdtui.session.saving.named_code import NamedCode
 from tdtui.session.saving.opening import open_run
 from tdtui.session.session import Session
 from tdtui.session.setup import planner_named
 from tdtui.session.sources.source import Job
-from tdtui.settings import SETTINGS, checked
+from tdtui.settings import SETTINGS
 from tdtui.user_code import names_a_file
 from tdtui.worlds.catalog import find_world, is_gymnasium_id
+from tdtui.worlds.options import GRID_RULES, OPTIONS, checked_options
 
 
 def resumed(
@@ -25,11 +26,14 @@ def resumed(
     race: Sequence[str],
 ) -> Session:
     """The settings that are `given` are changes, made at the step where the run left off."""
-    changes = checked(given)
+    for name in OPTIONS.keys() & given.keys() - GRID_RULES.keys():
+        raise BadInput(f"a resumed run brings its own world, so --{name} cannot apply")
+    rules = checked_options({name: x for name, x in given.items() if name in GRID_RULES})
+    changes = from_the_user({name: x for name, x in given.items() if name not in GRID_RULES})
     for name in changes:
         if SETTINGS[name].starts_over:
             raise BadInput(f"a resumed run has already begun, so --{name} cannot apply")
-    algo = changes.pop("algo", "")
+    algo, changes = changes.pop("algo", ""), changes | rules
     code = NamedCode([find_method(name) for name in [algo, *race] if names_a_file(name)])
     if race and not code.rules:
         raise BadInput("a resumed run keeps its learners, so --race cannot apply")

@@ -28,6 +28,8 @@ class Batch(Source):
         steps = sum(map(len, recording.episodes))
         if len(recording.names) > MOST_STATES or steps > MOST_STEPS:
             raise BadInput(f"it may have {MOST_STATES} states and {MOST_STEPS:,} steps at most")
+        if isinstance(settings.alpha, str):
+            raise BadInput("batch updating takes a constant α")
         self.recording, self.settings = recording, settings
         self._world = _world_of(recording.names)
         self._step = 0
@@ -103,7 +105,7 @@ def _passes(data: Experience, settings: Settings) -> Floats:
         aims = np.array([data.mean(each, states, 0.0) for each in (td_targets, data.returns)])
         if abs(aims - values).max() < SETTLED:
             break
-        passes.append(values + settings.alpha * (aims - values))
+        passes.append(values + float(settings.alpha) * (aims - values))
     return np.array(passes)
 
 

@@ -1,8 +1,12 @@
 """From a learner's run to what the screen shows of it."""
 
+import math
+
 import numpy as np
 
+from tdtui.arrays import Floats, Ints
 from tdtui.learning.catalog import Method
+from tdtui.learning.choosing import POLICIES
 from tdtui.planning.paths import Path, follow, greedy_path
 from tdtui.session.history import samples
 from tdtui.session.history.log import Edit, Tune
@@ -37,13 +41,17 @@ def learner_lane(
     undecided = view.driving or not can_go_on or run.is_holding
     undecided |= view.pseudocode and agent.next_action == NONE  # its line is still to come
     trail = latest(records.trail, run.steps)[::-1][: min(TRAIL, run.length or TRAIL)]
-    exploring = [] if method.predicts else ["epsilon"]
+    settings, now = run.settings, _scheduled_now(run)
+    if settings.explores_by not in now:
+        settings = settings.changed({settings.explores_by: agent.exploration.level})  # it may decay
+    acting = [name for name in (settings.explores_by, *POLICIES) if name in method.reads(settings)]
     return Lane(
         world=world,
         title=method.title,
         about=method.about,
-        settings=run.settings.changed({"epsilon": agent.policy.epsilon}),
-        headline=[*method.own_settings[:1], "alpha", "gamma", *exploring],
+        settings=settings,
+        now=now,
+        headline=[*method.own_settings[:1], "alpha", "gamma", *acting],
         adjustable=adjustable(method),
         focus=focus,
         cells=Cells(world, _tables(run), focus, extent),
@@ -62,6 +70,7 @@ def learner_lane(
         falls=_falls(run),
         explanation=explain(before) if before.world is world else None,
         progress=_progress(timeline, lane),
+        greedy=oracle.greedy.score(lane, run),
         hint=hint_for(run, path),
         picture=_picture(run),
     )
@@ -69,25 +78,49 @@ def learner_lane(
 
 def adjustable(method: Method) -> list[str]:
     """Its settings, the most used first."""
-    return list(
-        dict.fromkeys(["alpha", "gamma", "epsilon", *method.own_settings, *method.settings])
-    )
+    acting = "policy" if method.predicts else "epsilon"
+    return list(dict.fromkeys(["alpha", "gamma", acting, *method.own_settings, *method.settings]))
+
+
+def _scheduled_now(run: RecordedRun) -> dict[str, float]:
+    """The α of the last update, and what the agent's next move is chosen with."""
+    agent, update, now = run.agent, run.recorder.update, {}
+    for name in run.settings.formulas():
+        if name == "alpha":
+            now[name] = math.nan if update.state == NONE else update.alpha
+        elif agent.next_action == NONE:
+            now[name] = agent.exploration.at(run.state)
+        else:
+            now[name] = agent.exploration.level
+    return now
 
 
 def _tables(run: RecordedRun) -> Tables:
     agent, visits = run.agent, run.recorder.visits
     if run.method.predicts:
-        return Tables(agent.Q.values, agent.fixed_policy.chances, visits, agent.V.values)
+        policy = agent.fixed_policy
+        named = {"b acts": policy.behaviour} if len(policy.behaviour) else {}
+        return Tables(agent.Q.values, policy.chances, visits, agent.V.values, named)
     names = ["Q₁", "Q₂"] if agent.table_count > 1 else ["Q"]
     named = {name: agent.table(number).values for number, name in enumerate(names)}
-    return Tables(agent.Q.values, agent.policy, visits, named=named)
+
+    def chances(q: Floats, first: Ints, states: Ints) -> Floats:
+        levels = agent.exploration.in_each(states)
+        if agent.next_action != NONE:  # A′ has been chosen, and that choice counted
+            levels[states == run.state] = agent.exploration.level
+        return agent.policy.chances(q, first, levels)
+
+    return Tables(agent.Q.values, chances, visits, named=named)
 
 
 def _truth(run: RecordedRun, oracle: Oracle) -> Truth:
     agent = run.agent
     if run.method.predicts:
-        return oracle.truth(run.world, agent.gamma, agent.fixed_policy.chances)
-    aim_epsilon = agent.policy.epsilon if run.method.on_policy else 0.0
+        policy = agent.fixed_policy
+        truth = oracle.truth(run.world, agent.gamma, policy.chances)
+        return truth._replace(reached=oracle.reached(run.world, policy.acting()))
+    has_one_epsilon = not run.settings.is_softmax and "epsilon" not in run.settings.formulas()
+    aim_epsilon = agent.exploration.level if run.method.on_policy and has_one_epsilon else 0.0
     return oracle.truth(run.world, agent.gamma, aim_epsilon=aim_epsilon)
 
 
@@ -130,6 +163,8 @@ def _accuracy(
     steps = sorted(step for step in timeline.samples if since < step < run.steps)
     values = np.array([*(timeline.samples[step][lane] for step in steps), samples.sample(run)])
     exact = truth.answer.v[states]
+    if truth.reached is not None:
+        exact = np.where(truth.reached[states], exact, np.nan)
     with np.errstate(all="ignore"):
         rms = np.sqrt(((values - exact)[:, np.isfinite(exact)] ** 2).mean(axis=1))
     best = path and follow(run.world, truth.answer.route.item, next(iter(path.moves), None))

@@ -213,10 +213,9 @@ class Learners(Source):
 
 
 def _check_can_disagree(run: RecordedRun) -> None:
-    policy = run.agent.policy
     if run.method.predicts:
         raise BadInput(f"{run.method.title} learns no Q, so there are no such targets to compare")
     if run.world.most_actions == 1 or run.agent.gamma == 0:
         raise BadInput("with one action, or at γ 0, the two targets are always the same")
-    if policy.epsilon == 0 and run.settings.epsilon_min == 0:
+    if run.agent.exploration.level == 0 == run.settings.epsilon_min and not run.settings.formulas():
         raise BadInput("at ε 0 the next action is always a best one, so the two targets agree")

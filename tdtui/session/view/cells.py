@@ -1,12 +1,12 @@
 """What has been learned about the states in view. Its size follows the screen, not the world."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tdtui.arrays import Floats, Ints, offsets, per_row
-from tdtui.learning.parts.policies import Policy
+from tdtui.arrays import Floats, Ints, offsets, per_row, spans
 from tdtui.worlds.world import World
 
 WHOLE = 1000  # a world with no more states than this is copied whole
@@ -16,7 +16,7 @@ class Tables(NamedTuple):
     """A source's own, whole and flat."""
 
     q: Floats
-    policy: Policy | Floats  # one that follows from q, or each pair's chance
+    policy: Callable[[Floats, Ints, Ints], Floats] | Floats  # chances, or how they follow from q
     visits: Ints
     v: Floats | None = None  # where it is not the largest of each row of q
     named: dict[str, Floats] = {}  # the action values to list, by their names in the book
@@ -29,12 +29,12 @@ class Cells:
         states = _states(world, focus, self.rows, self.columns)
         counts = world.first[states + 1] - world.first[states]
         first = offsets(counts)
-        pairs = np.repeat(world.first[states] - first[:-1], counts) + np.arange(first[-1])
+        pairs = spans(world.first[states], counts)
         self.q, self.visits = tables.q[pairs], tables.visits[states]
         self.tables = {name: table[pairs] for name, table in tables.named.items()}
         self.values = per_row(np.maximum, self.q, first) if tables.v is None else tables.v[states]
-        if isinstance(tables.policy, Policy):
-            self.pi, ranks = tables.policy.chances(self.q, first), self.q
+        if callable(tables.policy):
+            self.pi, ranks = tables.policy(self.q, first, states), self.q
         else:
             self.pi = ranks = tables.policy[pairs]
         self.states, self._first = states, first

@@ -1,6 +1,5 @@
 """The last step, taken apart."""
 
-from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from tdtui.learning.update import Update
 from tdtui.session.history.recorded_run import RecordedRun
 from tdtui.session.history.records import latest
 from tdtui.session.view.pseudocode import Stage, estimate_of, pseudocode
+from tdtui.settings import Settings
 from tdtui.text import plural
 from tdtui.worlds.world import NONE
 
@@ -28,6 +28,7 @@ class Ahead(NamedTuple):
 
     rows: Floats  # Q(S′, ·), in each of the agent's tables
     chances: Floats
+    own_chances: Floats  # under the table that is updated, if there are two
     v: float
     action: int  # A′, whether the rule used it or not; NONE if there is none
     reason: int
@@ -43,7 +44,9 @@ class Explanation(NamedTuple):
     waiting: Transition | None  # a driven move, whose update needs the user's next action
     update: Update | None
     gamma: float
-    epsilon: float
+    epsilon: float  # or the temperature, in S′
+    settings: Settings
+    chances: tuple[float, float] | None  # π(A|S) and b(A|S), where another policy acts
     ahead: Ahead
     rewards: list[float]  # the latest of those in the target, as far back as they are remembered
     touched: dict[int, float]  # states that learning reaches beyond this one, each by up to 1
@@ -73,7 +76,7 @@ class Explanation(NamedTuple):
             skipped.add(Stage.CHOOSE_NEXT)
         if self.update is None:
             skipped |= {stage for stage in Stage if stage >= Stage.COIN}
-        lines = pseudocode(self.method)
+        lines = pseudocode(self.method, self.settings)
         return [line.stage for line in lines if line.stage and line.stage not in skipped]
 
 
@@ -100,6 +103,8 @@ def explain(run: RecordedRun) -> Explanation | None:
         update=update,
         gamma=run.agent.gamma,
         epsilon=records.epsilon,
+        settings=run.settings,
+        chances=_both_chances(run, move),
         ahead=_ahead(run, move),
         rewards=rewards[~np.isnan(rewards)].tolist() or [move.reward],
         touched=touched,
@@ -107,22 +112,30 @@ def explain(run: RecordedRun) -> Explanation | None:
     )
 
 
+def _both_chances(run: RecordedRun, move: Transition) -> tuple[float, float] | None:
+    policy, pair = run.agent.fixed_policy, run.world.first[move.state] + move.action
+    if not (run.method.predicts and run.settings.is_off_policy):
+        return None
+    return float(policy.chances[pair]), float(policy.behaviour[pair])
+
+
 def _ahead(run: RecordedRun, move: Transition) -> Ahead:
     records, agent = run.recorder, run.agent
     actions = 0 if move.terminated else len(run.world.actions[move.next_state])
     rows = records.next_rows[: agent.table_count * actions].reshape(agent.table_count, actions)
-    chances = np.zeros(0)
+    chances = own_chances = np.zeros(0)
     if actions:
-        policy = copy(agent.policy)
-        policy.epsilon = records.epsilon  # the episode's end may have changed it since
-        chances = policy.chances(rows.mean(axis=0), np.array([0, actions]))
+        chances, own_chances = (
+            agent.policy.chances(q, np.array([0, actions]), np.array([records.epsilon]))
+            for q in (rows.mean(axis=0), rows[records.update.table % len(rows)])
+        )
     action, reason = records.chosen, agent.reason
     if run.is_holding:
         action, reason = run.held.action, DRIVEN
     elif action == NONE and not (move.terminated or move.truncated or run.broken):
         action, reason = run.coming_choice()
     v = 0.0 if move.terminated else records.next_v
-    return Ahead(rows.copy(), chances, v, int(action), reason)
+    return Ahead(rows.copy(), chances, own_chances, v, int(action), reason)
 
 
 def _beyond_one_step(

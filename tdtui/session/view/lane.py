@@ -1,6 +1,6 @@
 """All that the screen knows of one learner or planner. What a source cannot offer is None."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from tdtui.arrays import Bools, Floats
@@ -16,6 +16,7 @@ from tdtui.worlds.world import World
 if TYPE_CHECKING:  # they bring in SciPy, which would slow the launch
     from tdtui.planning.batch import Episode
     from tdtui.planning.bellman import Answer
+    from tdtui.planning.score import Score
 
 
 class Tally(NamedTuple):
@@ -63,6 +64,8 @@ class Lane:
     focus: int  # the state that the panels are about
     cells: Cells
     errors: Floats
+    now: dict[str, float] = field(default_factory=dict)  # what each formula has just come to
+    greedy: "Score | None" = None  # what the greedy policy would score
     path: Path | None = None
     truth: Truth | None = None  # if the user has asked for it
     true_values: "Answer | None" = None  # and, in a small world with no map, unasked

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from tdtui.learning.catalog import METHODS, Method
+from tdtui.learning.catalog import METHODS, Method, NextValue
 from tdtui.session.view.explanation import Explanation
 from tdtui.worlds.world import NONE
 
@@ -23,7 +23,7 @@ def verdicts(told: Explanation) -> list[Verdict]:
         target = move.reward + told.gamma * next_value
         new = math.nan
         if update and update.rewards == 1:
-            new = update.old + update.alpha * (target - update.old)
+            new = update.old + update.alpha * update.rho * (target - update.old)
         found.append(Verdict(METHODS[name], action, next_value, target, new))
     return found
 
@@ -45,9 +45,12 @@ def _next_values(told: Explanation) -> dict[str, tuple[int, float]]:
         if picked == NONE:
             picked = int(ahead.rows[update.table].argmax())
         judged = ahead.rows[1 - update.table, picked]
+    own = {}
+    if update and told.method.leans_on is NextValue.JUDGED_MEAN:
+        own = {told.method.name: (NONE, update.next_value)}
     return {
         "sarsa": (ahead.action, math.nan if ahead.action == NONE else q[ahead.action]),
         "q-learning": (best, q[best]),
         "expected-sarsa": (NONE, float(ahead.chances @ q)),
-        "double-q": (picked, judged),
+        **(own or {"double-q": (picked, judged)}),
     }

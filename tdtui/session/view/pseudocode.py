@@ -7,6 +7,7 @@ from tdtui.learning.catalog import Method, NextValue
 from tdtui.learning.parts.model import Model
 from tdtui.learning.parts.returns import LastVisits
 from tdtui.learning.parts.traces import Traces
+from tdtui.settings import Settings
 
 
 class Stage(IntEnum):
@@ -20,7 +21,7 @@ class Stage(IntEnum):
     COIN = auto()
     TARGET = auto()
     ERROR = auto()
-    TRACE = auto()
+    TRACE = auto()  # or ρ: whatever else scales the update
     UPDATE = auto()
     PLAN = auto()
     DONE = auto()
@@ -32,8 +33,11 @@ class Line(NamedTuple):
     stage: Stage | None = None  # a line that only steers the loop has none
 
 
-def pseudocode(method: Method) -> list[Line]:
-    choice = "drawn from the policy" if method.predicts else "ε-greedy"
+def pseudocode(method: Method, settings: Settings) -> list[Line]:
+    off_policy = method.predicts and settings.is_off_policy
+    choice = "softmax" if settings.is_softmax else "ε-greedy"
+    if method.predicts:
+        choice = "drawn from b" if off_policy else "drawn from the policy"
     if method.algorithm.table_count > 1:
         choice += " on Q₁+Q₂"
     afresh = ";  z ← 0" if method.has(Traces) else ""
@@ -55,7 +59,7 @@ def pseudocode(method: Method) -> list[Line]:
     if method.has(LastVisits):
         earlier = Line(2, "for the visit n steps back:")
         return [*beginning, earlier, *_learning(method, 3), move_on]
-    return [*beginning, *_learning(method, 2), move_on]
+    return [*beginning, *_learning(method, 2, off_policy), move_on]
 
 
 def estimate_of(method: Method) -> str:
@@ -64,7 +68,7 @@ def estimate_of(method: Method) -> str:
     return "Q₁(S,A)" if method.algorithm.table_count > 1 else "Q(S,A)"
 
 
-def _learning(method: Method, depth: int) -> list[Line]:
+def _learning(method: Method, depth: int, off_policy: bool = False) -> list[Line]:
     estimate = estimate_of(method)
     lines = {}
     if method.algorithm.table_count > 1:
@@ -75,6 +79,9 @@ def _learning(method: Method, depth: int) -> list[Line]:
         table, z = estimate[0], f"z{estimate[1:]}"
         lines[Stage.TRACE] = f"{z} ← {z} + 1, or 1 if replacing"
         lines[Stage.UPDATE] = f"everywhere:  {table} ← {table} + α·δ·z"
+    elif off_policy:
+        lines[Stage.TRACE] = "ρ ← π(A|S) / b(A|S)"
+        lines[Stage.UPDATE] = f"{estimate} ← {estimate} + α·ρ·δ"
     else:
         lines[Stage.UPDATE] = f"{estimate} ← {estimate} + α·δ"
     if method.has(Model):

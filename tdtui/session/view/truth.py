@@ -5,17 +5,17 @@ from concurrent.futures import CancelledError, Future
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from zlib import crc32
 
-from tdtui.arrays import Floats
+from tdtui.arrays import Bools, Floats
 from tdtui.background import Report, in_background
 from tdtui.errors import BadInput
+from tdtui.session.view.greedy import GreedyScores
 from tdtui.settings import Settings
-from tdtui.worlds.world import World
+from tdtui.worlds.world import QUICK_STATES, World
 
 if TYPE_CHECKING:
     from tdtui.planning.bellman import Answer
 
 KEPT = 12  # answers
-QUICK_STATES = 20_000  # a larger world is solved only when the user asks
 
 T = TypeVar("T")
 
@@ -25,6 +25,7 @@ class Truth(NamedTuple):
     aim: "Answer | None" = None  # the best ε-greedy policy, for an algorithm that aims at it
     aim_epsilon: float = 0.0
     excuse: str = ""  # why there is no answer
+    reached: Bools | None = None  # by the policy that acts; the other states are never learned
 
 
 class Oracle:
@@ -32,6 +33,7 @@ class Oracle:
 
     def __init__(self) -> None:
         self.on_news: Callable[[], None] = lambda: None
+        self.greedy = GreedyScores(lambda: self.on_news())
         self._known: dict[tuple[World, Hashable], Future[Any]] = {}
         self._asked: set[Hashable] = set()
         self._wanted: set[Hashable] = set()
@@ -67,6 +69,12 @@ class Oracle:
             return exact.evaluate(world, pi, gamma, report)
 
         return self._ask(world, ("policy", gamma, crc32(pi.data)), evaluate)
+
+    def reached(self, world: World, acting: Floats) -> Bools | None:
+        if acting.all():
+            return world.live
+        question = "reached", crc32(acting.data)
+        return self._ask(world, question, lambda _: world.reached_by(acting > 0))
 
     def best_return(self, world: World, max_steps: int) -> float | None:
         """The highest expected sum of rewards in an episode that is cut at `max_steps`."""

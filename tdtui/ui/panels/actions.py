@@ -12,7 +12,7 @@ WIDE = 34  # with room for three columns of values
 
 
 def rows_needed(lane: Lane) -> int:
-    most = lane.world.width or max(len(actions) for actions in lane.world.actions[:50])
+    most = lane.world.most_actions
     return most + 1 if lane.predicts else most
 
 
@@ -38,6 +38,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot, with_chances: bool = True) 
     first = max(0, min(centre - inside.height // 2, len(names) - inside.height))
     shown = range(first, min(len(names), first + inside.height))
     labels = {a: _label(names[a], a, snapshot.view.driving) for a in shown}
+    with_chances &= len(names) > 1 or lane.world.most_actions == 1
     with_chances &= inside.width >= COLUMN * len(columns) + 9
     numbers = COLUMN * len(columns) + (7 if with_chances else 1)
     widest = max(map(inside.measure, labels.values()), default=0)
@@ -54,6 +55,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot, with_chances: bool = True) 
         x = 2 + label_width
         for index, (heading, values) in enumerate(columns.items()):
             text, own = fit(values[action], COLUMN - 1), ink if heading[0] in "Qq" else "dim"
+            text = percent(values[action]) if lane.predicts else text  # the behaviour's chance
             if update and action == changed and index == update.table:
                 own = "changed"
             x += COLUMN
@@ -70,7 +72,8 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot, with_chances: bool = True) 
         end = 4 + label_width + COLUMN * index
         canvas.write(end - canvas.measure(heading) - 1, bottom, f" {heading} ", "dim")
     if with_chances:
-        canvas.right(bottom, " % " if bar < 1 else " chance ", "dim", margin=1)
+        heading = " % " if bar < 1 else " chance "
+        canvas.right(bottom, " π " if lane.predicts and columns else heading, "dim", margin=1)
 
 
 def _draw_value(canvas: Canvas, lane: Lane) -> None:

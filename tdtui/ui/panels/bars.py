@@ -1,6 +1,8 @@
 """The lines above and below the panels: status, message and keys."""
 
+import math
 from collections.abc import Iterator
+from itertools import product
 
 from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.drawing.numbers import brief
@@ -10,6 +12,7 @@ from tdtui.session.view.pseudocode import Stage
 from tdtui.settings import SETTINGS
 from tdtui.ui.panels.step.sentences import sentences_for
 
+SYMBOLS = {"temperature": "T", "policy": "π", "behaviour": "b"}  # in place of their labels
 ALWAYS_SHOWN = 2  # the last keys of the footer
 READABLE = 2  # steps a second at which a sentence on each can still be read
 
@@ -40,13 +43,21 @@ def draw_status(canvas: Canvas, snapshot: Snapshot, playing: bool, unsaved: bool
 
 def _ways_to_list(lane: Lane) -> Iterator[list[Phrase]]:
     """Its main settings, with less and less room."""
-    values = lane.settings.as_dict()
+    values = lane.settings.as_shown()
+    in_full = {name: x if isinstance(x, str) else brief(x) for name, x in values.items()}
+    short = in_full | {name: brief(x) for name, x in lane.now.items() if not math.isnan(x)}
+    in_full |= {
+        name: f"{values[name]} = {short[name]}" for name in short if short[name] != in_full[name]
+    }
     for count in range(len(lane.headline), -1, -1):
-        for gap in ("   ", "  ", " "):
+        for texts, gap in product((in_full, short), ("   ", "  ", " ")):
             yield [
                 phrase
                 for name in lane.headline[:count]
-                for phrase in ((f"{gap}{SETTINGS[name].label} ", "dim"), (brief(values[name]), ""))
+                for phrase in (
+                    (f"{gap}{SYMBOLS.get(name, SETTINGS[name].label)} ", "dim"),
+                    (texts[name], ""),
+                )
             ]
 
 

@@ -1,5 +1,6 @@
 """Is it learning? What is worth measuring in this world, and its curve."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -39,10 +40,11 @@ def measure_of(snapshot: Snapshot) -> Measure:
     lane, world = snapshot.lane, snapshot.lane.world
     if world.counted:
         state, action = world.counted
-        names, best = world.actions[state], None
+        names, best, note = world.actions[state], None, "per episode"
         if lane.true_values and not lane.true_values.best[world.first[state] + action]:
-            best = lane.settings.epsilon / len(names)  # exploring alone takes it that often
-        note = "per episode" if best is None else "a mistake"
+            note = "a mistake"
+            if isinstance(lane.settings.epsilon, float) and not lane.settings.is_softmax:
+                best = lane.settings.epsilon / len(names)  # exploring alone takes it that often
         title = f"Takes {names[action]}"
         return Measure(
             title, lambda progress: progress.uses, "measure", best, is_share=True, note=note
@@ -50,6 +52,16 @@ def measure_of(snapshot: Snapshot) -> Measure:
     if world.pays_the_same:
         return Measure("Steps", lambda progress: progress.lengths, "measure", log=True)
     return Measure("Reward", lambda progress: progress.returns, "reward", snapshot.best_return)
+
+
+def greedy_score(lane: Lane, measure: Measure) -> str:
+    """What an episode would come to with no exploring. Empty where that is not known."""
+    score = lane.greedy
+    if score is None or measure.is_share:
+        return ""
+    if math.isinf(score.steps):
+        return "circles"
+    return brief(score.steps if measure.log else round(score.total, 9))
 
 
 def shows_error(snapshot: Snapshot) -> bool:

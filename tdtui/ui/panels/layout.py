@@ -72,7 +72,7 @@ def _explainers(snapshot: Snapshot, height: int) -> list[Panel]:
     if view.other_rules and lane.method:
         panels.append(Panel("other rules", draw_other_rules, 7, 10, 11))
     if view.pseudocode and lane.method:
-        rows = len(pseudocode(lane.method)) + 2
+        rows = len(pseudocode(lane.method, lane.settings)) + 2
         panels.append(Panel("pseudocode", draw_pseudocode, 8, rows, rows))
     if lane.truth:
         panels.append(Panel("truth", draw_truth, 5, 9, 16))

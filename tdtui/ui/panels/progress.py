@@ -1,5 +1,7 @@
 """How the episodes have gone: the latest one by one, over the curve of the whole run."""
 
+from itertools import product
+
 import numpy as np
 
 from tdtui.drawing.canvas import Canvas, Phrase
@@ -12,6 +14,7 @@ from tdtui.ui.panels.curves import (
     curves_of,
     draw_curves,
     draw_errors,
+    greedy_score,
     measure_of,
     shows_error,
 )
@@ -37,8 +40,7 @@ def draw_progress(canvas: Canvas, snapshot: Snapshot) -> None:
         return
 
     inside = canvas.framed(measure.title, measure.note)
-    if lane.progress and lane.progress.fell[-inside.width :].any():
-        canvas.line(2, canvas.height - 1, (" ✗", "danger"), (" had a fall ", "dim"))
+    _draw_foot(canvas.part(1, canvas.height - 1, canvas.width - 2, 1), lane, measure)
     [curve] = curves
     if not len(curve.means):
         so_far = brief(lane.total_reward), "reward bold"
@@ -53,6 +55,17 @@ def draw_progress(canvas: Canvas, snapshot: Snapshot) -> None:
     if len(curve.means) > 1 and (curve.window > 1 or inside.height > y + 3):
         inside.line(0, y, *inside.fitting(*_captions(curve, measure)))
         draw_curves(inside.rows_from(y + 1), snapshot, measure, curves)
+
+
+def _draw_foot(canvas: Canvas, lane: Lane, measure: Measure) -> None:
+    """On the frame: the key to ✗, and the greedy score."""
+    has_falls = lane.progress is not None and lane.progress.fell[-canvas.width :].any()
+    keys = [[(" ✗", "danger"), (f" {words} ", "dim")] for words in ("had a fall", "fall")]
+    score = greedy_score(lane, measure)
+    names = ["greedy policy:", "if greedy:"] if score else []
+    scores = [[(f" {name} ", "dim"), (f"{score} ", "bold")] for name in names]
+    ways = product(scores or [[]], keys if has_falls else [[]])
+    canvas.line(0, 0, *canvas.fitting(*(one + other for one, other in ways), *scores[-1:]))
 
 
 def _captions(curve: Curve, measure: Measure) -> list[list[Phrase]]:

@@ -5,7 +5,7 @@ from tdtui.drawing.numbers import brief
 from tdtui.drawing.plots import MARKS
 from tdtui.session.playback.snapshot import Snapshot
 from tdtui.settings import differences, varied
-from tdtui.ui.panels.curves import curves_of, measure_of, shows_error
+from tdtui.ui.panels.curves import curves_of, greedy_score, measure_of, shows_error
 from tdtui.ui.panels.world.board import Camera
 from tdtui.ui.panels.world.cursor import Lanes, chain
 from tdtui.ui.panels.world.layers import Heat
@@ -24,7 +24,10 @@ def lane_labels(snapshot: Snapshot) -> list[str]:
     names = [name for lane in snapshot.lanes for name in lane.adjustable]
     if "epsilon_decay" in varied(settings):  # then ε differs too, and changes all the time
         names = [name for name in names if name != "epsilon"]
-    settings = [each.changed({"epsilon": f"{each.epsilon:.3g}"}) for each in settings]
+    settings = [
+        each.changed({"epsilon": f"{each.epsilon:.3g}"}) if each.epsilon_decay < 1 else each
+        for each in settings
+    ]
     titles, phrases = [lane.title for lane in snapshot.lanes], differences(settings, names)
     if len(set(titles)) == 1 and phrases[0]:
         return [" ".join(own) for own in phrases]
@@ -56,6 +59,8 @@ def draw_lanes(canvas: Canvas, snapshot: Snapshot, cameras: list[Camera]) -> Non
         title = f"{'▶' if chosen else ' '}{MARKS[index]} {label} "
         panel.part(1, 0, width - 2, 1).write(0, 0, title, f"line{index} bold")
         score = f" {scores[index]} "
+        if greedy := greedy_score(lane, measure_of(snapshot)):
+            score += f" greedy {greedy} " if len(score + greedy) + 11 <= width else ""
         episode = f" episode {lane.episodes + 1:,} "
         panel.write(1, height - 1, score)
         if len(score + episode) <= width - 2:

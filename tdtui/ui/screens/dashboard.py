@@ -71,6 +71,14 @@ class Dashboard(KeyScreen):
     def action_episode(self) -> None:
         self.player.pause_and(Session.finish_episode)
 
+    def action_truth(self) -> None:
+        def toggle(session: Session) -> None:
+            session.view.truth = not session.view.needs_truth
+            if session.view.needs_truth and not session.view.truth:
+                session.view.layer = "policy"
+
+        self.player.look(toggle)
+
     def action_faster(self) -> None:
         def faster(session: Session) -> None:
             now = session.view.speed

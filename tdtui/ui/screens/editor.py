@@ -8,10 +8,12 @@ from typing import Any
 
 from textual import events
 
+from tdtui.accepting import PolicyText, Range
 from tdtui.errors import BadInput
 from tdtui.session.history.draft import Draft
 from tdtui.session.session import Session
-from tdtui.settings import LARGEST, Range, spell_value
+from tdtui.settings import spell_value
+from tdtui.text import LARGEST
 from tdtui.ui.host import Host
 from tdtui.ui.panels.world.cursor import States
 from tdtui.ui.screens.dashboard import Dashboard
@@ -36,6 +38,8 @@ class EditorScreen(Dashboard):
         assert lane.world.board
         self.row, self.column = lane.world.board.place(lane.focus)
         self.brushes = BRUSHES | {key: key for key in self.draft.file.tiles if key not in BRUSHES}
+        for key, reward in lane.world.board.exits.items():
+            self.brushes[key] = f"exit {reward:+g}"
         self.brush = "#"
         timeline = self.player.session.source.timeline
         opened = timeline and timeline.first_worlds[0].path
@@ -154,6 +158,12 @@ class EditorScreen(Dashboard):
 
     def rules(self, typed: dict[str, str], new_wind: bool) -> dict[str, Any]:
         rules = self.draft.resized(*(SIDE.read(name, typed[name]) for name in ("rows", "columns")))
+        settings = self.host.snapshot.lane.settings
+        is_fitted = any(
+            isinstance(each, PolicyText) for each in (settings.policy, settings.behaviour)
+        )
+        if is_fitted and rules["map"] != self.draft.file.map:
+            raise BadInput("the given policy fits this size; set it to none in the settings first")
         if new_wind:
             winds = typed["wind"].replace(",", " ").split()
             rules["wind"] = [WIND.read("each wind", wind) for wind in winds] or None

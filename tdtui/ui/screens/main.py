@@ -31,6 +31,7 @@ MENUS = (
     "glossary",
     "practice",
     "edit",
+    "paint",
 )
 
 
@@ -154,14 +155,6 @@ class MainScreen(Dashboard):
             session.view.layer = names[(now + 1) % len(names)]
 
         self.player.look(next_layer)
-
-    def action_truth(self) -> None:
-        def toggle(session: Session) -> None:
-            session.view.truth = not session.view.needs_truth
-            if session.view.needs_truth and not session.view.truth:
-                session.view.layer = "policy"
-
-        self.player.look(toggle)
 
     def action_left(self) -> None:
         self.point("left")

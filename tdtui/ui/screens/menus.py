@@ -6,17 +6,18 @@ from typing import Any
 
 from textual.screen import Screen
 
+from tdtui.accepting import Range
 from tdtui.drawing.plots import MARKS
 from tdtui.errors import BadInput
 from tdtui.experiments.figures import FIGURES
 from tdtui.learning.catalog import METHODS
-from tdtui.learning.choosing import world_and_seed
+from tdtui.learning.choosing import check_together, from_the_user, world_and_seed
 from tdtui.session.lessons.playing import begin_lesson
 from tdtui.session.lessons.reading import built_in_lessons
 from tdtui.session.session import Session
 from tdtui.session.setup import MOST_RACERS, new_session, race_of, settings_of, spell_racers
 from tdtui.session.sources.source import Ability, Job
-from tdtui.settings import SETTINGS, Range, checked, spell_value
+from tdtui.settings import SETTINGS, spell_value
 from tdtui.ui.host import Host
 from tdtui.ui.keys import ACTIONS
 from tdtui.ui.screens import save_menus
@@ -25,7 +26,9 @@ from tdtui.ui.screens.editor import EditorScreen
 from tdtui.ui.screens.figure import FigureScreen
 from tdtui.ui.screens.help import GlossaryScreen, HelpScreen
 from tdtui.ui.screens.key_screen import Handler
+from tdtui.ui.screens.policy import PolicyScreen
 from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, built_in
+from tdtui.worlds.options import GRID_RULES, checked_options, rules_of
 from tdtui.worlds.world import FELL, GOAL
 
 COUNT = Range(0, 10**15, whole=True)
@@ -61,6 +64,10 @@ class Menus:
     def edit(self) -> Screen[None]:
         self.player.session.source.need(Ability.CHANGE)
         return EditorScreen(self.host)
+
+    def paint(self) -> Screen[None]:
+        self.player.session.source.need(Ability.LINES)
+        return PolicyScreen(self.host)
 
     def palette(self) -> Picker:
         commands = [
@@ -159,17 +166,25 @@ class Menus:
     def settings(self) -> Form:
         self.player.session.source.need(Ability.CHANGE)
         names = [name for name in self.lane.adjustable if name != "algo"]
-        now = self.lane.settings.as_dict()
+        rules = rules_of(self.lane.world)
+        now, declared = self.lane.settings.as_dict() | rules, SETTINGS | GRID_RULES
         fields = {
-            name: Field(SETTINGS[name].label, spell_value(now[name]), SETTINGS[name].meaning)
-            for name in names
+            name: Field(declared[name].label, spell_value(now[name]), declared[name].meaning)
+            for name in [*names, *rules]
         }
 
         def apply(typed: dict[str, str]) -> Handler:
-            changes = checked({k: text for k, text in typed.items() if text != fields[k].value})
-            return partial(self.player.do, partial(_retune, changes))
+            changed = {name: text for name, text in typed.items() if text != fields[name].value}
+            new_rules = checked_options({name: changed.pop(name, None) for name in rules})
+            changes, lane = from_the_user(changed), self.lane
+            if lane.method:
+                check_together(lane.world, lane.settings.changed(changes), lane.method)
+            return partial(self.player.do, partial(_retune, changes, new_rules))
 
-        remark = "Changes apply from the next step. New first values or a new seed start over."
+        remark = (
+            "Changes apply from the next step, and a new formula counts n from there. "
+            "New first values or a new seed start over."
+        )
         return Form(self.host, f"Settings of {self.lane.title}", fields, apply, remark)
 
     def race(self) -> Form:
@@ -206,7 +221,8 @@ def _switch(name: str, session: Session) -> None:
     session.switch(name)
 
 
-def _retune(changes: dict[str, Any], session: Session) -> Session | None:
+def _retune(changes: dict[str, Any], rules: dict[str, Any], session: Session) -> Session | None:
+    session.tune(rules)
     if any(SETTINGS[name].starts_over for name in changes):
         return session.started_over(changes)
     session.tune(changes)

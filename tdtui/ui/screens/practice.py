@@ -4,7 +4,7 @@ from functools import partial
 
 from textual import events
 
-from tdtui.arithmetic import LONGEST
+from tdtui.formula import LONGEST
 from tdtui.session.practice.quiz import Quiz
 from tdtui.ui.host import Host
 from tdtui.ui.panels.dashboard import Chrome

@@ -3,46 +3,36 @@
 import numpy as np
 
 from tdtui.arrays import Floats, Ints, per_row
+from tdtui.compiler.fields import in_range
 from tdtui.learning.parts.greedy import greedy
 from tdtui.learning.parts.policies import Policy
 from tdtui.learning.parts.random import Random
 from tdtui.learning.parts.reasons import EXPLORING
-from tdtui.settings import Settings
-from tdtui.worlds.world import World
 
 
 class EpsilonGreedy(Policy):
     usual = True
 
-    first_epsilon: float
-    decay: float
-    floor: float
-
-    def __init__(self, world: World, settings: Settings) -> None:
-        super().__init__(world, settings)
-        self.epsilon = settings.epsilon
-
-    def choose(self, q: Floats, random: Random) -> tuple[int, int]:
-        if random.uniform() < self.epsilon:
+    def choose(self, q: Floats, epsilon: float, random: Random) -> tuple[int, int]:
+        if random.uniform() < epsilon:
             return random.below(len(q)), EXPLORING
         return greedy(q, random)
 
-    def expectation(self, q: Floats) -> float:
-        return expected(q, self.epsilon)
+    def expectation(self, q: Floats, epsilon: float) -> float:
+        return expected(q, epsilon)
 
-    def chances(self, q: Floats, first: Ints) -> Floats:
-        return chances(q, first, self.epsilon)
+    @in_range
+    def weigh(self, values: Floats, q: Floats, epsilon: float) -> float:
+        top, ties, total_of_best = max(q), 0.0, 0.0
+        for a in range(len(q)):
+            is_best = 1.0 if q[a] >= top else 0.0
+            ties += is_best
+            total_of_best += is_best * values[a]
+        greedy_value = total_of_best / max(ties, 1.0)
+        return float((1 - epsilon) * greedy_value + epsilon * (sum(values) / len(values)))
 
-    def reset(self) -> None:
-        self.epsilon = self.first_epsilon
-
-    def end_episode(self) -> None:
-        if self.decay < 1 or self.epsilon < self.floor:
-            self.epsilon = max(self.floor, self.epsilon * self.decay)
-
-    def tune(self, settings: Settings) -> None:
-        self.first_epsilon = settings.epsilon
-        self.decay, self.floor = settings.epsilon_decay, settings.epsilon_min
+    def chances(self, q: Floats, first: Ints, epsilons: Floats) -> Floats:
+        return chances(q, first, epsilons.repeat(np.diff(first)))
 
 
 def expected(q: Floats, epsilon: float) -> float:
@@ -50,7 +40,7 @@ def expected(q: Floats, epsilon: float) -> float:
     return float((1 - epsilon) * max(q) + epsilon * (sum(q) / len(q)))
 
 
-def chances(q: Floats, first: Ints, epsilon: float) -> Floats:
+def chances(q: Floats, first: Ints, epsilon: float | Floats) -> Floats:
     counts = np.diff(first)
     best = q == np.repeat(per_row(np.maximum, q, first), counts)
     ties = np.repeat(per_row(np.add, best.astype(float), first), counts)

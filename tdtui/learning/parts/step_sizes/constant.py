@@ -10,7 +10,7 @@ class Constant(StepSize):
     size: float
 
     def tune(self, settings: Settings) -> None:
-        self.size = settings.alpha
+        self.size = float(settings.alpha)
 
     def alpha(self, n: float) -> float:
         return self.size

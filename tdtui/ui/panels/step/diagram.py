@@ -122,13 +122,16 @@ def fan_of(told: Explanation, world: World, most: int) -> Fan:
     first_lit = Stage.CHOOSE_NEXT if leans_on is NextValue.CHOSEN else Stage.TARGET
     branches = []
     for action in shown:
-        lit = told.shows(first_lit) and (action == used or leans_on is NextValue.EXPECTED)
+        lit = told.shows(first_lit) and (action == used or leans_on.is_a_mean)
         ink = "dim"
         if lit:
-            ink = "target" if leans_on is NextValue.EXPECTED else "target bold"
+            ink = "target" if leans_on.is_a_mean else "target bold"
         value = f" {rounding.plain(own[action]):>{width}}"
         branch = [("━" if lit else "─", ink), (f" {labels[action]:{label_width}}", ink)]
-        if len(rows) == 2:
+        if leans_on is NextValue.JUDGED_MEAN:
+            value = f" {rounding.plain(rows[1 - update.table, action]):>{width}}"
+            branch += [(value, ink), (_tag(told, action, lit), ink)]
+        elif len(rows) == 2:
             judged = f"  {rounding.plain(rows[1 - update.table, action]):>{width}}"
             branch += [(value, "bold" if lit else "dim"), (judged, ink)]
         else:
@@ -141,13 +144,15 @@ def fan_of(told: Explanation, world: World, most: int) -> Fan:
 
 def _tag(told: Explanation, action: int, lit: bool) -> str:
     leans_on = told.method.leans_on
-    if leans_on is NextValue.EXPECTED:
-        return f" {percent(told.ahead.chances[action]):>5}"
+    if leans_on.is_a_mean:
+        return f" {percent(told.ahead.own_chances[action]):>5}"
     tag = " max" if leans_on is NextValue.BEST else " A′"
     return tag if lit else "    "
 
 
 def _heading(told: Explanation) -> str:
+    if told.method.leans_on is NextValue.JUDGED_MEAN:
+        return told.as_tossed("Q₂, and Q₁'s chances")
     if len(told.ahead.rows) == 2:
         return told.as_tossed("Q₁ picks, Q₂ judges")
     heading = "Q(S′,a), chance" if told.method.leans_on is NextValue.EXPECTED else "Q(S′,a)"

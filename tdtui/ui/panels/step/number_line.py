@@ -33,7 +33,7 @@ def draw_number_line(canvas: Canvas, told: Explanation) -> None:
 
     last = line.width - 1
     share = min(1.0, max(0.0, (update.new - update.old) / update.error))
-    moved = max(1, round(share * last)) if told.shows(Stage.UPDATE) else 0
+    moved = max(1, round(share * last)) if told.shows(Stage.UPDATE) and share else 0
 
     def put(distance: int, glyphs: str, ink: str) -> None:
         """`distance` is from the old value."""

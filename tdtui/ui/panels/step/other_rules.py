@@ -19,6 +19,7 @@ USES = {
     NextValue.BEST: "best",
     NextValue.EXPECTED: "mean",
     NextValue.JUDGED: "pick",
+    NextValue.JUDGED_MEAN: "mean",
     NextValue.STATE: "V(S′)",
 }
 
@@ -63,7 +64,9 @@ def draw_other_rules(canvas: Canvas, snapshot: Snapshot) -> None:
 
 
 def _row(verdict: Verdict, told: Explanation, world: World, rounding: Rounding) -> list[str]:
-    title = verdict.method.title.replace("Double Q-learning", "Double Q")
+    title = verdict.method.title.replace("Double Q-learning", "Double Q").replace(
+        "Double Expected", "Double Exp."
+    )
     if math.isnan(verdict.target):
         return [title, "waits" if told.method.predicts else "no A′", "", "", ""]
     uses = "R alone" if told.move.terminated else USES[verdict.method.leans_on]

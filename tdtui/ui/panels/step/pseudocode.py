@@ -23,7 +23,7 @@ def draw_pseudocode(canvas: Canvas, snapshot: Snapshot) -> None:
     assert lane.method
     canvas.framed(lane.title, canvas.name_keys("{key:line}: next line"))
     inside = canvas.part(1, 1, canvas.width - 3, canvas.height - 2)
-    lines = pseudocode(lane.method)
+    lines = pseudocode(lane.method, lane.settings)
     told = told if told and told.method is lane.method else None
     passed = [stage for stage in told.stages if told.shows(stage)] if told else []
     current = next((y for y, line in enumerate(lines) if line.stage in passed[-1:]), -1)
@@ -69,6 +69,9 @@ def _values(line: Line, told: Explanation, world: World) -> list[list[Phrase]]:
             return _choice(world.actions[move.next_state][told.ahead.action], told.ahead.reason)
         case Stage.COIN:
             return [[(told.as_tossed("Q₁"), "bold")]]
+        case Stage.TRACE if update and told.chances:
+            rho = f"{update.rho:.3g}", "bold"
+            return [[("{:.3g} / {:.3g} = ".format(*told.chances), ""), rho], [rho]]
         case Stage.TRACE if update:
             return [[(f"{update.trace:.3g}", "bold")]]
         case Stage.TARGET | Stage.ERROR | Stage.UPDATE:

@@ -1,5 +1,6 @@
 """What a step did, or one line of it, in plain words."""
 
+from tdtui.drawing.numbers import percent
 from tdtui.learning.catalog import NextValue
 from tdtui.learning.parts.reasons import DRIVEN, EXPLORING, FIXED_POLICY, GREEDY, TIE
 from tdtui.session.view.explanation import Explanation
@@ -22,6 +23,7 @@ FUTURES = {
     NextValue.BEST: "the best value in S′, whether or not it takes that action",
     NextValue.EXPECTED: "the values in S′, each weighed by its chance",
     NextValue.JUDGED: "Q₂'s value for the action that Q₁ likes best",
+    NextValue.JUDGED_MEAN: "Q₂'s values in S′, each weighed by its chance under Q₁",
     NextValue.STATE: "the value of S′",
 }
 
@@ -41,7 +43,7 @@ def sentences_for(told: Explanation, world: World) -> list[str]:
 
 
 def _event(told: Explanation) -> str:
-    if told.events & FELL:
+    if told.events & FELL and not told.move.terminated:
         return "The agent fell, and starts again."
     if told.move.terminated:
         return "That ended the episode."
@@ -59,6 +61,8 @@ def _subject(told: Explanation, world: World) -> str:
     place = world.state_name(update.state)
     if told.method.predicts:
         subject = f"State {place}"
+    elif world.is_exit[update.state]:
+        subject = f"Leaving by the exit at {place}"
     elif (action := world.actions[update.state][update.action]) in MOVES:
         subject = f"Going {action} from {place}" if action != "stay" else f"Staying at {place}"
     else:
@@ -72,9 +76,11 @@ def _change(told: Explanation, world: World) -> str:
     subject = _subject(told, world)
     if not rounding.rounded(update.error):
         return f"{subject} turned out as expected, so its value stays {rounding.plain(update.new)}."
+    if update.rho == 0:
+        action = world.actions[told.move.state][told.move.action]
+        return f"The policy π never takes {action} there, so ρ is 0, and this step teaches nothing."
     how, way = ("better", "rises") if update.error > 0 else ("worse", "falls")
-    share = update.alpha * update.trace
-    part = SHARES.get(round(share, 9)) or f"{100 * share:.3g}%"
+    part = SHARES.get(round(update.share, 9)) or f"{100 * update.share:.3g}%"
     return (
         f"{subject} turned out {rounding.plain(abs(update.error))} {how} than expected, "
         f"so its value {way} by {part} of that, to {rounding.plain(update.new)}."
@@ -107,6 +113,12 @@ def _of_line(told: Explanation, world: World) -> str:
             return (
                 f"It expected {expected} and the target says {found}. The difference, "
                 f"{rounding.signed(update.error)}, is the TD error δ."
+            )
+        case Stage.TRACE if told.chances:
+            pi, b = (percent(chance) for chance in told.chances)
+            return (
+                f"The policy π takes {action} there {pi} of the time, and the behaviour b {b}. "
+                "Their ratio ρ weighs the step."
             )
         case Stage.TRACE:
             return "It marks this step in its trace, so that later errors reach back to it."

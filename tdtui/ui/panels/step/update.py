@@ -1,7 +1,6 @@
 """This update, as a picture: the diagram, the arithmetic, and the value moving."""
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.learning.catalog import NextValue
 from tdtui.learning.parts.reasons import DRIVEN, EXPLORING
 from tdtui.session.playback.snapshot import Snapshot
 from tdtui.session.view.explanation import Explanation
@@ -105,7 +104,7 @@ def _draw_briefly(canvas: Canvas, told: Explanation, lane: Lane) -> Fan:
     target, error, new = working_of(told, canvas.terminal.spell("δ"))
     fan = fan_of(told, lane.world, most=1)
     fan_left = canvas.width - _width(canvas, fan)
-    if fan_left < 22 or told.method.leans_on is NextValue.EXPECTED:
+    if fan_left < 22 or told.method.leans_on.is_a_mean:
         fan, fan_left = Fan(), canvas.width
     lines = [target, error, new] if canvas.height > 3 else [target, new]
     stem = canvas.part(0, 0, fan_left, canvas.height - len(lines))
@@ -126,6 +125,8 @@ def _news(told: Explanation, lane: Lane) -> list[str]:
         news += [word for event, word in EVENTS.items() if told.events & event]
         if told.move.truncated:
             news.append("cut short")
+    if told.chances and told.update and told.shows(Stage.TRACE):
+        news.append("ρ = π/b = {:.3g}/{:.3g} = {:.3g}".format(*told.chances, told.update.rho))
     if told.method.title != lane.title:
         news.append(f"by {told.method.title}")
     return news
@@ -141,7 +142,7 @@ def _draw_welcome(canvas: Canvas, lane: Lane) -> None:
     """As many of its three parts as fit whole."""
     rule = f"{lane.title} {lane.about}."
     keys = "Press {key:step} for one step, or {key:play} to play."
-    tip = lane.world.tip or lane.world.about
+    tip = "" if lane.settings.gives_a_policy else lane.world.tip or lane.world.about
     for wanted in ([rule, tip, keys], [tip or rule, keys], [rule, keys], [keys]):
         parts = [part for part in wanted if part]
         if sum(len(canvas.wrapped((part, ""))) + 1 for part in parts) <= canvas.height + 1:

@@ -12,8 +12,9 @@ from tdtui.session.view.pseudocode import Stage
 from tdtui.session.view.rounding import Rounding
 
 SHORT_FORMULAS = {
-    NextValue.EXPECTED: "R + γ·Σ chance·Q",
-    NextValue.JUDGED: "R + γ·Q₂(Q₁'s pick)",
+    NextValue.EXPECTED: ["R + γ·Σ chance·Q", "R + γ·Σ π·Q"],
+    NextValue.JUDGED: ["R + γ·Q₂(Q₁'s pick)", "R + γ·Q₂(pick)"],
+    NextValue.JUDGED_MEAN: ["R + γ·Σ chance·Q₂", "R + γ·Σ π₁·Q₂"],
 }
 EQUALS = " = ", "dim"
 
@@ -64,6 +65,9 @@ def working_of(told: Explanation, spell_error: str = "δ") -> tuple[Working, Wor
     thing = "state" if told.method.predicts else "move"
     traced = told.method.has(Traces)
     share = f"{update.alpha:.4g}·{update.trace:.3g}" if traced else f"{update.alpha:.4g}"
+    factors = "α·z·δ" if traced else "α·δ"
+    if told.chances:
+        share, factors = f"{share}·{update.rho:.3g}", "α·ρ·δ"
     return (
         Working(
             name=("target", "target"),
@@ -86,10 +90,10 @@ def working_of(told: Explanation, spell_error: str = "δ") -> tuple[Working, Wor
         Working(
             name=(table.ljust(6), "change"),
             sign="←",
-            formulas=[f"{table} + α·z·δ" if traced else f"{table} + α·δ"],
+            formulas=[f"{table} + {factors}"],
             sums=[(f"{old} + {share}·", ""), (rounding.factor(update.error), "error")],
             result=(rounding.plain(update.new), "changed"),
-            meaning="a share α of the way to the target",
+            meaning=f"a share {factors.removesuffix('·δ')} of the way to the target",
             is_shown=told.shows(Stage.UPDATE),
         ),
     )
@@ -103,7 +107,7 @@ def _target_formulas(told: Explanation) -> list[str]:
     elif method.has(LastVisits):
         formulas.append(f"rewards + γⁿ·{method.leans_on.value[0]}")
     elif method.leans_on in SHORT_FORMULAS:
-        formulas.append(SHORT_FORMULAS[method.leans_on])
+        formulas += SHORT_FORMULAS[method.leans_on]
     return [told.as_tossed(formula) for formula in formulas]
 
 

@@ -56,10 +56,10 @@ def pitch_for(width: int, height: int, lane: Lane, layer: str) -> Pitch:
     board = lane.world.board
     assert board
     height -= _wind_rows(lane)
-    least = 12 if lane.world.width <= 4 else 17
+    least = 12 if lane.world.most_actions <= 4 else 17
     across, down = min((width + 1) // board.width, WIDEST), (height + 1) // board.height
     if layer in ("policy", "q") and not lane.predicts:
-        if across >= least + 2 and down >= 4 and (layer == "q" or lane.world.width <= 4):
+        if across >= least + 2 and down >= 4 and (layer == "q" or lane.world.most_actions <= 4):
             return Pitch(across, max(d for d in (4, 6, 8) if d <= min(down, across // 3 + 1)), True)
         if layer == "q":
             return Pitch(max(min(across, 16), least), 4 if down >= 4 else 3, True)

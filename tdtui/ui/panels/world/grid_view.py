@@ -42,9 +42,9 @@ class GridView:
         self.centre = self.width // 2
         self.arrow_row = self.height // 2 if pitch.roomy else max(0, (self.height - 2) // 2)
         self.number_row = min(self.arrow_row + 1, self.height - 1)
-        self.margin = 1 if self.width >= (17 if lane.world.width <= 4 else 22) else 0
+        self.margin = 1 if self.width >= (17 if lane.world.most_actions <= 4 else 22) else 0
         self.side_width = min(6, (self.width - 2 * self.margin - 2) // 3)
-        if lane.world.width <= 4:  # then the middle only holds an arrow
+        if lane.world.most_actions <= 4:  # then the middle only holds an arrow
             self.side_width = min(6, max(4, (self.width - 2 * self.margin - 4) // 2))
         if self.has_numbers:
             heat.fit_into(self.side_width if pitch.roomy else self.width - 1)
@@ -58,9 +58,11 @@ class GridView:
             first = board.state(row, self.columns[0], self.sheet)
             for x, column in enumerate(self.columns):
                 state = first + x * board.depth
-                if not live[state]:
+                if not live[state] or self.lane.world.is_exit[state]:
                     continue
                 ink = f"fresh{(row + column) % 2}" if state in heat.cold else heat.ink(state)
+                if self.lane.predicts and len(self.lane.cells.favoured(state)) == 1:
+                    ink += " bright" if state in heat.cold else ""  # the policy is known already
                 left, top = x * self.pitch.across, y * self.pitch.down
                 lines = self._lines(state, heat.shade(state) if shaded else " ")
                 for down, line in enumerate(lines):
@@ -126,13 +128,16 @@ class GridView:
         cell = self.cell(state)
         if cell is None or self.width < 3 or not (self.heat.has_arrows or self.height > 1):
             return
-        if not self.pitch.roomy:
+        if self.lane.world.is_exit[state]:  # its row is taken by what it pays
+            is_clear = cell.char_at(0, 0) == cell.char_at(1, 0) == " "
+            cell.overlay(0, 0, glyph if is_clear else "", ink)
+        elif not self.pitch.roomy:
             cell.overlay(0, self.arrow_row, glyph, ink)
-        elif self.lane.world.width <= 4:
+        elif self.lane.world.most_actions <= 4:
             cell.overlay(0, 0, glyph, ink)
         elif self.height > 3:  # the corners hold values too
             cell.overlay(self.centre - 2, 1, glyph, ink)
-        elif self.lane.world.width < 9:
+        elif self.lane.world.most_actions < 9:
             cell.overlay(self.centre - 1, 1, glyph, ink)
 
     def cell(self, state: int) -> Canvas | None:

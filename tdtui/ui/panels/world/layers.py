@@ -70,9 +70,10 @@ class Heat:
         self.numbers = dict(zip(states.tolist(), numbers.tolist(), strict=True))
         self.unit = 1.0
         self._warmth = abs(numbers) if self.name == "error" else numbers
-        self._counted = self._warmth[
-            np.isfinite(self._warmth) & lane.world.live[states] & ~np.isin(states, list(self.cold))
-        ]
+        coloured = (lane.world.live & ~lane.world.is_exit)[states] & ~np.isin(
+            states, list(self.cold)
+        )
+        self._counted = self._warmth[np.isfinite(self._warmth) & coloured]
         self.scale_with([self])
 
     def scale_with(self, heats: list["Heat"]) -> None:

@@ -42,7 +42,7 @@ def draw_marks(grid: GridView, pointers: Pointers) -> None:
 
 def _bracket(grid: GridView, cell: Canvas, left: str, right: str) -> None:
     """Unless the corners hold numbers."""
-    crowded = grid.pitch.roomy and grid.lane.world.width > 4
+    crowded = grid.pitch.roomy and grid.lane.world.most_actions > 4
     if not crowded and grid.width > 2 and (grid.heat.has_arrows or grid.height > 1):
         cell.put(0, 0, left, None)
         cell.put(cell.width - 1, 0, right, None)
@@ -89,7 +89,7 @@ def _draw_path(grid: GridView) -> None:
     """An arrowhead in each cell, joined to the next where no number is in the way."""
     lane, board = grid.lane, grid.board
     assert lane.path
-    moves = {s: a for s, a in lane.path.moves.items() if grid.cell(s)}
+    moves = {s: a for s, a in lane.path.moves.items() if grid.cell(s) and not lane.world.is_exit[s]}
     for state, following in pairwise(lane.path.moves):
         (row, column), (next_row, next_column) = board.place(state), board.place(following)
         side_by_side = row == next_row and abs(column - next_column) == 1
@@ -129,7 +129,7 @@ def _draw_agent(grid: GridView, state: int) -> None:
     if not grid.heat.has_arrows and grid.height == 1:  # its one row is the number's
         return
     row = cell.rows_from(grid.arrow_row, 1)
-    if grid.pitch.roomy and grid.lane.world.live[state]:
+    if grid.pitch.roomy and grid.lane.world.live[state] and not grid.lane.world.is_exit[state]:
         edge = grid.margin + grid.side_width + 1
         row = row.columns_from(edge, grid.width - 2 * edge)
     if len(label) > row.width:
@@ -149,7 +149,7 @@ def _draw_change(grid: GridView, update: Update) -> None:
         cell.overlay(0, grid.arrow_row, "◆", "marker")  # too narrow for the lesser marks
     if state in grid.heat.cold:
         return
-    if grid.pitch.roomy:
+    if grid.pitch.roomy and not lane.world.is_exit[state]:
         x, y, text = grid.action_places(state)[update.action]
         cell.put(x, y, text, "changed")
     elif state == lane.state:

@@ -2,7 +2,7 @@
 
 from tdtui.drawing.canvas import Canvas, Phrase
 from tdtui.drawing.glyphs import ARROWS, arrow
-from tdtui.drawing.numbers import brief, signed
+from tdtui.drawing.numbers import brief, percent, signed
 from tdtui.learning.parts.model import Model
 from tdtui.learning.parts.part import Part
 from tdtui.learning.parts.returns import Visits
@@ -135,8 +135,10 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
     if board and board.axes:
         return keys + action_keys(lane) + change_keys(lane)[:1]
     keys += change_keys(lane)
+    if board and board.slip:
+        keys.append(("", "", f"{percent(board.slip)} of moves slip"))
     if grid and heat.has_arrows and not lane.predicts:
-        others = [name for name in lane.world.actions[lane.focus] if name not in ARROWS]
+        others = [name for name in lane.world.actions[lane.focus] if name not in (*ARROWS, "exit")]
         keys += [(arrow(name), "bold", name) for name in others]
         if lane.truth and lane.truth.answer:
             keys += [("≠", "hazard", "not optimal"), ("_", "", "best path")]
@@ -176,7 +178,7 @@ def _tile_keys(lane: Lane, heat: Heat, grid: GridView) -> list[Key]:
     if heat.cold and heat.has_arrows:
         keys.append(("·", "bold", "nothing learned yet"))
     if heat.has_arrows and not grid.pitch.roomy and grid.board.depth == 1:
-        keys.append(("+", "bold", "tied"))
+        keys.append(("+", "bold", "any move" if lane.predicts else "tied"))
     if heat.name == "exact" and grid.height > 2:
         keys.append(("", "", "exact above, learned below"))
     return keys

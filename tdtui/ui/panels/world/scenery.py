@@ -3,7 +3,7 @@
 import re
 
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.glyphs import TILE_GLYPHS
+from tdtui.drawing.glyphs import TILE_GLYPHS, exit_ink
 from tdtui.drawing.numbers import signed
 from tdtui.session.view.pseudocode import Stage
 from tdtui.ui.panels.world.grid_view import GridView
@@ -19,7 +19,9 @@ def draw_scenery(grid: GridView) -> None:
         first = board.state(row, 0, grid.sheet)
         for column in grid.columns:
             tile, state = board.rows[row][column], first + column * board.depth
-            if not live[state]:
+            if tile in board.exits:
+                _draw_exit(grid, grid.cells_at(row, column), board.exits[tile], state)
+            elif not live[state]:
                 _draw_tile(grid, grid.cells_at(row, column), tile, state)
             elif tile in named:
                 grid.mark(state, tile, "goal")
@@ -57,6 +59,20 @@ def _draw_tile(grid: GridView, cell: Canvas, tile: str, state: int) -> None:
     else:
         text = f"{name} {pay}" if len(name + pay) + 2 <= cell.width else name
         cell.put(grid.start_of(text), 0, text, ink)
+
+
+def _draw_exit(grid: GridView, cell: Canvas, reward: float, state: int) -> None:
+    """What it pays and, since it is a state like any other, what has been learned of it."""
+    ink, pay = exit_ink(reward), signed(reward)
+    cell.fill(" ", ink)
+    label = f"exit {pay}" if len(pay) + 6 < cell.width else pay
+    if cell.height == 1 and not grid.heat.has_arrows and grid.lane.world.live[state]:
+        label = grid.number(state)
+    if len(label) > cell.width:
+        label = label[0]
+    cell.put(grid.start_of(label), grid.arrow_row, label, f"{ink} bold")
+    if cell.height > 1 and grid.lane.world.live[state] and state not in grid.heat.cold:
+        cell.put(grid.start_of(grid.number(state)), grid.number_row, grid.number(state), ink)
 
 
 def _draw_fence(grid: GridView, row: int, column: int) -> None:

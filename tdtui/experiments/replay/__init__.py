@@ -1,0 +1,1 @@
+"""Applying a rule to given transitions, as an exam question asks."""
