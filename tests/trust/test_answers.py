@@ -51,7 +51,7 @@ def test_among_tied_best_actions_it_takes_the_quickest():
 def test_the_printed_policy_never_walks_into_a_wall(tdtui):
     rows = tdtui("solve FrozenLake-v1 --env-arg is_slippery=false").splitlines()[3::2]
     assert [row.split() for row in rows] == [
-        ["↓→", "→", "↓", "←"],
+        ["S", "↓→", "→", "↓", "←"],
         ["↓", "H", "↓", "H"],
         ["→", "↓→", "↓", "H"],
         ["H", "→", "→", "G"],
