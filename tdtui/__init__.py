@@ -8,9 +8,19 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tdtui.api import BadInput, Result, Solution, make_env, replay, solve, train, watch
+    from tdtui.api import BadInput, Result, Solution, check, make_env, replay, solve, train, watch
 
-__all__ = ["BadInput", "Result", "Solution", "make_env", "replay", "solve", "train", "watch"]
+__all__ = [
+    "BadInput",
+    "Result",
+    "Solution",
+    "check",
+    "make_env",
+    "replay",
+    "solve",
+    "train",
+    "watch",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -22,8 +22,20 @@ from tdtui.worlds.world import World
 if TYPE_CHECKING:
     import gymnasium
 
+    from tdtui.checker.verdict import Verdict
 
-__all__ = ["BadInput", "Result", "Solution", "make_env", "replay", "solve", "train", "watch"]
+
+__all__ = [
+    "BadInput",
+    "Result",
+    "Solution",
+    "check",
+    "make_env",
+    "replay",
+    "solve",
+    "train",
+    "watch",
+]
 
 AnyWorld: TypeAlias = "str | PathLike[str] | gymnasium.Env[Any, Any] | World"
 
@@ -93,6 +105,26 @@ def replay(file: str | PathLike[str] | None = None, **settings: Any) -> dict[str
     from tdtui.experiments.replay.request import replay_of
 
     return replay_of(file, settings).as_json()
+
+
+def check(
+    code: "Callable[..., Any] | str | PathLike[str]",
+    algo: str | None = None,
+    *,
+    strict: bool = False,
+    python: str | None = None,
+) -> "Verdict":
+    """Say which algorithm a function or a file is, and what is wrong with it. It is run."""
+    from tdtui.checker.checking import checkable, examine
+    from tdtui.checker.functions import check_function
+    from tdtui.checker.source import read_source
+
+    algo = algo and checkable(algo)
+    if isinstance(code, str | PathLike):
+        verdict = examine(read_source(str(code)), algo, python).verdict
+    else:
+        verdict = check_function(code, algo)
+    return verdict.strictly() if strict else verdict
 
 
 def watch(

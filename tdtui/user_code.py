@@ -5,8 +5,8 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any, cast
 
 from tdtui.errors import BadInput, describe, unknown
+from tdtui.inside.functions import innermost, parameters_of
 from tdtui.text import read_text
 
 FILE_AND_NAME = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE)
@@ -42,7 +43,7 @@ def load_function(given: str, *usual_names: str) -> Callable[..., Any]:
     names = [match[2]] if match[2] else usual_names
     for name in names:
         function = getattr(module, name, None)
-        if inspect.isfunction(_innermost(function)):
+        if inspect.isfunction(innermost(function)):
             return cast(Callable[..., Any], function)
     wanted = " or ".join(f"`{name}`" for name in names)
     raise BadInput(f"{path} has no function {wanted}; {path}:NAME picks one by another name")
@@ -52,33 +53,15 @@ def wanted_parameters(function: Callable[..., Any], offered: Sequence[str]) -> l
     """Which of the `offered` parameters the function lists."""
     wanted = []
     for name, parameter in parameters_of(function).items():
-        variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
         if name in offered:
             wanted.append(name)
-        elif parameter.default is parameter.empty and not variadic:
-            raise BadInput(
-                f"{_innermost(function).__name__}: {unknown('parameter', name, offered)}"
-            )
+        elif parameter.default is parameter.empty:
+            raise BadInput(f"{innermost(function).__name__}: {unknown('parameter', name, offered)}")
     return wanted
 
 
-def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    outer = function if isinstance(function, partial) else _innermost(function)
-    return inspect.signature(outer).parameters
-
-
 def source_file(function: Callable[..., Any]) -> str:
-    return str(_innermost(function).__code__.co_filename)
-
-
-def _innermost(function: Any) -> Any:
-    """What lies under `partial` and decorators, even one that forgot `functools.wraps`."""
-    function = inspect.unwrap(function.func if isinstance(function, partial) else function)
-    if inspect.isfunction(function) and function.__code__.co_argcount == 0:
-        for held in inspect.getclosurevars(function).nonlocals.values():
-            if inspect.isfunction(held) and held is not function:
-                return _innermost(held)
-    return function
+    return str(innermost(function).__code__.co_filename)
 
 
 def blame(error: BaseException, filename: str) -> str:

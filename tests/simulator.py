@@ -62,9 +62,13 @@ class User:
         raise AssertionError(f"waited for {wanted}, and saw\n{self.text}")
 
 
+def simulator(world="cliff", size=(80, 24), race=(), terminal=None, **settings):
+    return watching(new_session(find_world(world), {"seed": 1} | settings, race), size, terminal)
+
+
 @asynccontextmanager
-async def simulator(world="cliff", size=(80, 24), race=(), terminal=None, **settings):
-    player = Player(new_session(find_world(world), {"seed": 1} | settings, race))
+async def watching(session, size=(80, 24), terminal=None):
+    player = Player(session)
     app = Simulator(player, read_config(), terminal=terminal or TerminalStyle())
     try:
         async with app.run_test(size=size) as pilot:

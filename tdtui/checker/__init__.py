@@ -1,1 +1,1 @@
-"""Judges a learner's own code by what it does, and names its mistakes."""
+"""Judges a learner's own program by watching it run. Begin with `judge.py`."""

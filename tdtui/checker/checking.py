@@ -1,86 +1,92 @@
-"""Checks files: each is run in a process of its own, so that it can be stopped."""
+"""Checks files, several at once."""
 
 import os
-import signal
-import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
-
-from tdtui.checker.evidence import KINDS, TIME_LIMIT, Evidence, Fault
-from tdtui.checker.judge import judge
+from tdtui.checker.judge import judge, readings_of
+from tdtui.checker.launching import watch
+from tdtui.checker.reading import Reading
+from tdtui.checker.record import Record
+from tdtui.checker.source import Source, read_source
+from tdtui.checker.verdict import ALGORITHMS, Verdict
 from tdtui.errors import BadInput
 from tdtui.learning.choosing import find_method
 from tdtui.user_code import names_a_file
 
-GRACE = 3  # seconds beyond the limit, for Python to start
+MOST_FILES = 5000
+
+
+class Examined(NamedTuple):
+    record: Record
+    readings: list[Reading]
+    verdict: Verdict
 
 
 def checkable(name: str) -> str:
     algo = "" if names_a_file(name) else find_method(name).name
-    if algo not in KINDS:
-        raise BadInput(f"check knows {', '.join(KINDS)}, and not {name}")
+    if algo not in ALGORITHMS:
+        raise BadInput(f"check knows {', '.join(ALGORITHMS)}, and not {name}")
     return algo
 
 
-def check_files(files: Sequence[str], algo: str, jobs: int = 1) -> Iterator[list[Fault]]:
-    """The faults of each. Among several, one that cannot be read is a crash, and the rest go on."""
-    waiting = list(files)
-    while waiting:
-        group, waiting = waiting[:jobs], waiting[jobs:]
-        for file, evidence in zip(group, _observe(group, algo), strict=True):
-            if evidence.timed_out and group[1:]:  # it may only have been starved by the others
-                [evidence] = _observe([file], algo)
-                if not evidence.timed_out:
-                    jobs = 1
-            if evidence.bad_input and len(files) == 1:
-                raise BadInput(evidence.bad_input)
-            yield (
-                [Fault("crash", evidence.bad_input)]
-                if evidence.bad_input
-                else judge(evidence, algo)
-            )
+def examine(source: Source, algo: str | None, python: str | None) -> Examined:
+    """If our probing may be what made it fail, it is run again just as it is."""
+    for probes in (True, False):
+        record = watch(source, python, probes)
+        if record.absent_function:
+            raise BadInput(f"{source.path.name} has no function `{record.absent_function}`")
+        readings = readings_of(record, source, algo)
+        verdict = judge(record, source, algo, readings)
+        failed = [error for error in record.errors if error.probed and not error.hurried]
+        if record.out_of_time or not any(e.was_learning or verdict.reason for e in failed):
+            break
+    return Examined(record, readings, verdict)
 
 
-def _observe(files: Sequence[str], algo: str) -> list[Evidence]:
-    with ExitStack() as stack:
-        waits = [stack.enter_context(_observing(file, algo)) for file in files]
-        return [wait() for wait in waits]
+def files_in(given: Sequence[str]) -> list[str]:
+    """A folder stands for the scripts and notebooks in it, and in its folders."""
+    files = []
+    for name in given:
+        if not os.path.isdir(os.path.expanduser(name)):
+            files.append(name)
+            continue
+        found = []
+        for folder, folders, names in os.walk(os.path.expanduser(name)):
+            is_an_environment = "pyvenv.cfg" in names or "conda-meta" in folders
+            folders[:] = [] if is_an_environment else [f for f in folders if f[0] not in "._"]
+            own = [n for n in names if n.lower().endswith((".py", ".ipynb")) and n[0] not in "._"]
+            found += [os.path.normpath(Path(folder, each)) for each in own]
+            if len(found) > MOST_FILES:
+                raise BadInput(f"{name} has more than {MOST_FILES:,} files, which is the limit")
+        if not found:
+            raise BadInput(f"there is no .py or .ipynb file in {name}")
+        files += sorted(found)
+    return list(dict.fromkeys(files))
 
 
-@contextmanager
-def _observing(file: str, algo: str) -> Iterator[Callable[[], Evidence]]:
-    """Starts the worker, and gives a function that waits for its evidence."""
-    deadline = time.monotonic() + TIME_LIMIT + GRACE
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder) / "evidence.json"
-        worker = subprocess.Popen(
-            [sys.executable, "-P", "-B", "-m", "tdtui.checker.worker", file, algo, report],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"MPLBACKEND": "Agg"},  # or plt.show() would wait for a click
-            start_new_session=True,
-        )
+def check_files(
+    files: Sequence[str], algo: str | None, python: str | None, jobs: int
+) -> Iterator[Verdict]:
+    """One that cannot be read is unchecked, and the rest go on."""
 
-        def wait() -> Evidence:
-            try:
-                status = worker.wait(max(0, deadline - time.monotonic()))
-            except subprocess.TimeoutExpired:
-                message = f"{file} was stopped after {TIME_LIMIT} seconds; does it ever finish?"
-                return Evidence(fault=Fault("crash", message), timed_out=True)
-            if not report.exists():
-                return Evidence(fault=Fault("crash", f"{file} ended Python, with status {status}"))
-            return msgspec.json.decode(report.read_bytes(), type=Evidence)
-
+    def check(file: str) -> tuple[Verdict, bool]:
         try:
-            yield wait
-        finally:
-            with suppress(OSError):
-                os.killpg(worker.pid, signal.SIGKILL) if hasattr(os, "killpg") else worker.kill()
-            worker.wait()
+            examined = examine(read_source(file), algo, python)
+        except BadInput as error:
+            return Verdict(reason=f"{error}."), False
+        return examined.verdict, examined.record.out_of_time
+
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        for first in range(0, len(files), 8 * jobs):
+            group = files[first : first + 8 * jobs]
+            for file, (verdict, was_slow) in zip(
+                group, list(threads.map(check, group)), strict=True
+            ):
+                # It may only have been starved by the others.
+                yield check(file)[0] if was_slow and jobs > 1 and group[1:] else verdict
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

@@ -1,116 +1,133 @@
-"""From the evidence to the smallest set of faults that explains all of it."""
+"""From the record of a program's run to the verdict on it.
 
-import math
-from collections import Counter
-from collections.abc import Iterator
+1. `reading` finds the stores that are updates, and pairs each with its step and with S′.
+2. `fitting` finds the formula, right or mistaken, that gives them all.
+3. `rule`, `endings`, `exploring` and `bookkeeping` each say what is wrong in their own field.
+4. If nothing could be read, `obstacles` says why.
+"""
 
-import numpy as np
+from dataclasses import replace
 
-from tdtui.checker.evidence import KINDS, STATES, Evidence, Fault, Trial
-from tdtui.checker.examples import example, first_difference
-from tdtui.checker.mistakes import GENERAL, Theory, theories
-from tdtui.checker.replay import Way, agree, closest, ways_of_call
-from tdtui.learning.catalog import METHODS
+from tdtui.checker import bookkeeping, endings, exploring, obstacles, rule, targets
+from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
+from tdtui.checker.mistakes import RIGHT_FORM
+from tdtui.checker.reading import Reading, read
+from tdtui.checker.record import Part, Record, Site
+from tdtui.checker.situations import Layout
+from tdtui.checker.source import Source
+from tdtui.checker.verdict import Finding, Learner, Verdict
 
-FALSE_ALARM = 1e-11  # for each count, of which there are fewer than 10
-
-
-def judge(evidence: Evidence, algo: str) -> list[Fault]:
-    if evidence.fault:
-        return [evidence.fault]
-    for theory in theories(algo):
-        if (updates := _explained(theory, evidence)) is not None:
-            faults = [_fault(name, theory, algo, updates) for name in theory.faults(algo)]
-            return faults + list(_habits(theory, evidence))
-    return [Fault("unknown", first_difference(evidence, algo)), *_biased_ties(evidence)]
+WORTH_A_MENTION = 200  # updates of a learner that could not be read, beside one that could
 
 
-def _explained(theory: Theory, evidence: Evidence) -> list[Way] | None:
-    """Every update as the theory has it, if that gives just what the learner's code gave."""
-    updates = []
-    for call in evidence.calls:
-        result = math.nan if call.result is None else call.result
-        fitting = [way for way in ways_of_call(theory, call) if agree(way.target, result)]
-        drawn_anew = theory.variant and theory.variant.fault == "next-action-not-taken"
-        if not fitting or drawn_anew:  # a `target` function takes no actions
-            return None
-        updates.append(fitting[0])
-    for trial in evidence.trials:
-        course = closest(theory, trial, exact=True) if KINDS[theory.algo] == evidence.kind else None
-        if course is None:
-            return None
-        updates += course
-    return updates
+def readings_of(record: Record, source: Source, wanted: str | None) -> list[Reading]:
+    if record.targets is None:
+        readings = [each for part in record.parts for each in read(record, part, source, wanted)]
+        # Where S is never advanced, S′ cannot be found, and a formula fits only by chance.
+        return [
+            replace(r, fit=None) if any(bookkeeping.state_left_behind(r)) else r for r in readings
+        ]
+    file, line, results = record.targets
+    situations = targets.situations_of(results)
+    fit = best_fit(situations, wanted)
+    if fit and (fit.form, fit.alpha, fit.reward) != (RIGHT_FORM, ONE, WORLDS_REWARD):
+        fit = fit if fit.form is not RIGHT_FORM else None
+    sites = {0: Site(file, line, "", "")}
+    return [
+        Reading(source, sites, Part(), Layout(frozenset()), situations, fit=fit, is_a_target=True)
+    ]
 
 
-def _fault(name: str, theory: Theory, algo: str, updates: list[Way]) -> Fault:
-    why = theory.variant.why if theory.variant and name not in GENERAL else GENERAL.get(name)
-    if why is None:
-        found, wanted = METHODS[theory.algo], METHODS[algo]
-        why = (
-            f"This is {found.title} ({found.name}), whose target is {found.target_formula}. "
-            f"That of {wanted.title} is {wanted.target_formula}."
-        )
-    return Fault(name, f"{example(updates, theory.without(name, algo))} {why}".strip())
+def judge(record: Record, source: Source, wanted: str | None, readings: list[Reading]) -> Verdict:
+    algos = [rule.algo_of(reading, wanted) if reading.fit else None for reading in readings]
+    if wanted in algos:  # the file's other algorithms were not asked about
+        readings = [
+            reading for reading, algo in zip(readings, algos, strict=True) if algo == wanted
+        ]
+    learners: dict[tuple[str | None, object], Learner] = {}
+    findings = [f for part in record.parts if (f := bookkeeping.early_return(part, source))]
+    unread = []
+    for reading in readings:
+        own = findings_of(reading, wanted)
+        if reading.fit or own:
+            learner = _learner(reading, wanted)
+            learners.setdefault((learner.algo, learner.place), learner)
+            findings += own
+        else:
+            unread.append(reading)
+
+    theirs = [error for error in record.errors if obstacles.is_theirs(error, record)]
+    if not (learners or findings):
+        is_a_notebook = source.numbers != [None]
+        fatal = [e for e in theirs if e.was_learning or e.called or not (unread or is_a_notebook)]
+        if fatal and (fatal[0] is record.errors[0] or fatal[0].was_learning):
+            return Verdict(findings=[obstacles.crash(fatal[0], source)])
+        return Verdict(reason=obstacles.why_unchecked(record, source, unread))
+    findings += [obstacles.crash(error, source) for error in theirs if error.was_learning][:1]
+    places = {learner.place for learner in learners.values()}
+    for reading in unread:
+        if len(reading.situations) > WORTH_A_MENTION and reading.place_of() not in places:
+            why = obstacles.why_unchecked(replace(record, out_of_time=False), source, [reading])
+            findings.append(Finding("unchecked-part", why, is_fault=False))
+    distinct: dict[tuple[str, object], Finding] = {}
+    for finding in sorted(findings, key=_order):
+        distinct.setdefault((finding.name, finding.place), finding)
+    doubts = [obstacles.cut_short(record, source)]
+    if not any(part.choosing for part in record.parts):
+        doubts += [exploring.why_all_at_random(each) for each in readings if each.fit]
+    has_faults = any(finding.is_fault for finding in findings)
+    reason = "" if has_faults else next(filter(None, doubts), "")
+    return Verdict(list(learners.values()), list(distinct.values()), reason, _how(record, readings))
 
 
-def _habits(theory: Theory, evidence: Evidence) -> Iterator[Fault]:
-    """Faults in how a loop acts, which its tables alone do not show."""
-    if evidence.calls or evidence.kind == "v":
-        return
-    greedy_trials = [trial for trial in evidence.trials if trial.epsilon == 0]
-    if any(closest(theory, trial, exact=True, greedy=True) is None for trial in greedy_trials):
-        table = "Q1 + Q2" if evidence.kind == "two" else "Q"
-        yield Fault(
-            "unknown",
-            f"At ε 0 your loop took an action that was not a best one "
-            f"by {table}. With no exploring, every action should be greedy.",
-        )
-        return
-    yield from _biased_ties(evidence)
-    bandit = evidence.bandits["one best"]
-    if sum(t.reward < 0 for t in bandit.steps) <= 2:  # of about 75; by chance, under 1e-30
-        yield Fault(
-            "unknown",
-            f"At ε 0.5 your loop took the best of two actions all through {len(bandit.steps)} "
-            "steps. It should take the other about a quarter of the time: it never explores.",
-        )
-    if evidence.kind == "two":
-        yield from _unfair_coin(bandit)
+def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
+    findings = [] if reading.is_a_target else list(bookkeeping.about_the_loop(reading))
+    if any(finding.name == "state-not-advanced" for finding in findings):
+        return findings  # all else that it does follows from that
+    if reading.fit is None:
+        has_our_settings = reading.is_a_target or {"alpha", "gamma"} <= reading.given.keys()
+        has_a_yardstick = has_our_settings and (wanted or reading.is_a_target)
+        if not findings and has_a_yardstick and reading.is_one_step:
+            findings += filter(None, [rule.unexplained(reading, wanted or "q-learning")])
+        return findings
+    findings += rule.about_the_rule(reading, rule.algo_of(reading, wanted), wanted)
+    findings += endings.about_endings(reading)
+    if not reading.is_a_target and not any(each.name == "integer-table" for each in findings):
+        findings += exploring.about_exploring(reading)
+    return findings
 
 
-def _biased_ties(evidence: Evidence) -> Iterator[Fault]:
-    if evidence.calls or evidence.kind == "v":
-        return
-    for name, first_tied in (("all tied", 0), ("some tied", 1)):
-        trial = evidence.bandits[name]
-        counts = Counter(t.action for t in trial.steps)
-        tied = [counts[action] for action in range(first_tied, trial.actions)]
-        if counts[0] * first_tied <= 2 and _uneven(tied):
-            yield Fault(
-                "biased-ties",
-                f"With Q(S) = {[-0.5] * first_tied + [0] * len(tied)} and ε 0, you took the tied "
-                f"actions {tied} times; each should get about {sum(tied) // len(tied)}. The book's "
-                "pseudocode allows any tie-break, but argmax always takes the first: where values "
-                "stay tied, as before the first reward, the agent keeps walking into one wall.",
-            )
-            return
+def _learner(reading: Reading, wanted: str | None) -> Learner:
+    fit = reading.fit
+    if fit is None:
+        return Learner(None, place=reading.place_of())
+    algo = rule.algo_of(reading, wanted)
+    if reading.is_a_target:
+        return Learner(algo, place=reading.place_of())
+    return Learner(
+        algo, reading.constant(fit.alpha), reading.constant(fit.gamma), reading.place_of()
+    )
 
 
-def _unfair_coin(bandit: Trial) -> Iterator[Fault]:
-    """Each update takes a value the share α of the way to ±1, so the values count the updates."""
-    values = np.array(bandit.tables, float).reshape(2, STATES, -1)[:, 0]
-    updates = np.log1p(-abs(values)).sum(axis=1) / math.log1p(-bandit.alpha)
-    if np.isfinite(updates).all() and _uneven(counts := [round(each) for each in updates]):
-        yield Fault(
-            "unfair-coin",
-            f"In {sum(counts)} steps you updated Q1 {counts[0]} times and Q2 {counts[1]}; each "
-            f"should get about {sum(counts) // 2}. A table that is seldom updated is a poor judge.",
-        )
+def _order(finding: Finding) -> tuple[object, ...]:
+    place = finding.place
+    return not finding.is_fault, (place.file, place.cell or 0, place.line) if place else ("", 0, 0)
 
 
-def _uneven(counts: list[int]) -> bool:
-    """By Hoeffding's inequality, even chances stray this far less often than FALSE_ALARM."""
-    total = sum(counts)
-    limit = math.sqrt(total * math.log(2 / FALSE_ALARM) / 2)
-    return any(abs(count - total / len(counts)) > limit for count in counts)
+def _how(record: Record, readings: list[Reading]) -> str:
+    if not readings:
+        return ""
+    first = readings[0]
+    if first.is_a_target:
+        return f"Its `target` function was tried on {len(first.situations):,} steps."
+    updates = f"{sum(len(reading.situations) for reading in readings):,} updates"
+    nudged = ", with each reward nudged a little" if record.was_probed else ""
+    if not first.given:
+        return f"It was watched through {updates} in its own world{nudged}."
+    signs = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
+    given = ", ".join(f"{sign} {first.given[n]:g}" for n, sign in signs.items() if n in first.given)
+    world = "its own world" if first.given.get("own_world", True) else "a small grid"
+    return (
+        f"`{first.given['function']}` was called on {world}{f', with {given}' if given else ''}, "
+        f"and watched through {updates}{nudged}."
+    )

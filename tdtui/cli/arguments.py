@@ -18,7 +18,8 @@ COMMANDS = {
     "batch": "batch TD(0) beside batch Monte Carlo",
     "replay": "apply a rule to given transitions",
     "show": "what a saved run has learned",
-    "check": "find the bug in your own implementation",
+    "check": "find the bug in your own script or notebook",
+    "debug": "watch your own program learn, step by step",
     "list": "the worlds, algorithms, figures and lessons",
 }
 
@@ -34,7 +35,7 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         self._negative_number_matcher = re.compile(r"-(\d|\.\d|inf|nan)")  # as in --q0 -1e3,0
-        if command:
+        if command not in ("", "debug"):  # those open the simulator
             self.add_argument("--json", action="store_true", help="print one JSON value")
         self.add_argument("--ascii", action="store_const", const=True, help="send only ASCII")
         self.add_argument(
@@ -72,6 +73,14 @@ class Parser(argparse.ArgumentParser):
         for name, setting in settings.items():
             flags = ["--algo", "--method"] if name == "algo" else ["--" + name.replace("_", "-")]
             group.add_argument(*flags, metavar=setting.accepts.placeholder, help=setting.meaning)
+
+    def add_playing(self) -> None:
+        self.add_argument("--play", action="store_true", help="begin playing, not paused")
+        self.add_argument("--speed", metavar="N|max", help="steps a second")
+
+    def add_own_code(self) -> None:
+        self.add_argument("--algo", "--method", metavar="NAME", help="the algorithm it should be")
+        self.add_argument("--python", metavar="PATH", help="run the code with this interpreter")
 
     def add_job(self) -> None:
         self.add_argument("--episodes", default=500, metavar="N", help="in each run (500)")

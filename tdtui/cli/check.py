@@ -1,29 +1,46 @@
-"""Say whether your `target` function or `train` loop is the algorithm, and if not, why.
+"""Say which algorithm a script or notebook is and, if it is wrong, where and why.
 
 The file is run as ordinary Python, with your permissions: check only files that you trust.
 """
 
 import argparse
 import os
+import shlex
+from collections import Counter
 from pathlib import Path
 
-from tdtui.checker.checking import check_files, checkable
-from tdtui.checker.evidence import KINDS, TIME_LIMIT, Fault
+from tdtui.checker.checking import check_files, checkable, examine, files_in
+from tdtui.checker.launching import TIME_LIMIT
+from tdtui.checker.source import read_source
 from tdtui.checker.template import template
+from tdtui.checker.verdict import ALGORITHMS, Verdict
 from tdtui.cli.arguments import Parser
+from tdtui.cli.exports import Exports
 from tdtui.cli.output import print_json, print_table, say
 from tdtui.cli.progress import working
 from tdtui.drawing.terminal_style import TerminalStyle
 from tdtui.errors import BadInput
+from tdtui.experiments.export import write_rows
 from tdtui.experiments.pool import JOBS, cores
 from tdtui.files import atomic_write
-from tdtui.learning.catalog import METHODS
+from tdtui.text import plural
+
+STATUS = {"wrong": 1, "unchecked": 3}  # the first that any file has
 
 
 def parser() -> Parser:
-    parser = Parser("check", __doc__, f"Code that runs for {TIME_LIMIT} seconds is stopped.")
-    parser.add_argument("files", metavar="FILE.py", nargs="*", help="FILE.py:NAME picks a function")
-    parser.add_argument("--algo", "--method", metavar="NAME", help=", ".join(KINDS))
+    epilog = f"It knows {', '.join(ALGORITHMS)}.\nCode is stopped after {TIME_LIMIT} seconds."
+    parser = Parser("check", __doc__, epilog)
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="*",
+        help=".py, .ipynb or a folder; FILE:NAME picks a function",
+    )
+    parser.add_own_code()
+    parser.add_argument("--strict", action="store_true", help="count every note as a fault")
+    parser.add_argument("--csv", metavar="FILE", help="also write a row for each file")
+    parser.set_defaults(plot=None)
     parser.add_argument(
         "--template", metavar="NAME", help="write a starter to FILE.py, or print it"
     )
@@ -43,27 +60,36 @@ def run(args: argparse.Namespace) -> int:
         else:
             print(text, end="")
         return 0
-    if not args.files or args.algo is None:
-        raise BadInput("name a file and its algorithm, as in: tdtui check mine.py --algo sarsa")
-    algo, files = checkable(args.algo), list(dict.fromkeys(args.files))
+    if not args.files:
+        raise BadInput("name a file or a folder, as in: tdtui check mine.py")
+    algo, files = args.algo and checkable(args.algo), files_in(args.files)
+    is_one = files == args.files and len(files) == 1
     jobs = JOBS.read("jobs", args.jobs or cores())
-    found: dict[str, list[Fault]] = {}
-    with working() as progress:
-        for file, faults in zip(files, check_files(files, algo, jobs), strict=True):
-            found[file] = faults
-            progress(len(found) / len(files) if files[1:] else 1)
+    found: dict[str, Verdict] = {}
+    with Exports(args, *files) as exports, working() as progress:
+        progress("running it")
+        if is_one:
+            found[files[0]] = examine(read_source(files[0]), algo, args.python).verdict
+        else:
+            for file, verdict in zip(
+                files, check_files(files, algo, args.python, jobs), strict=True
+            ):
+                found[file] = verdict
+                progress(len(found) / len(files))
+        if args.strict:
+            found = {file: verdict.strictly() for file, verdict in found.items()}
+        if exports.csv:
+            write_rows(exports.csv, [_row(*each) for each in found.items()])
 
     if args.json:
-        verdicts = {file: {"ok": not faults, "faults": faults} for file, faults in found.items()}
-        print_json(verdicts if args.files[1:] else verdicts[files[0]])
-    elif args.files[1:]:
-        rows = [[f, ", ".join(fault.name for fault in found[f]) or "ok"] for f in files]
-        print_table(["file", "verdict"], rows, numbers=False)
-        right = sum(not faults for faults in found.values())
-        say(f"{right} of {len(files)} are right. Check one by itself to see why it is not.", "dim")
+        verdicts = {file: verdict.as_json() for file, verdict in found.items()}
+        print_json(verdicts[files[0]] if is_one else verdicts)
+    elif is_one:
+        _explain(files[0], found[files[0]])
     else:
-        _explain(files[0], METHODS[algo].title, found[files[0]])
-    return int(any(found.values()))
+        _print_class(found)
+    names = {verdict.verdict for verdict in found.values()}
+    return next((status for name, status in STATUS.items() if name in names), 0)
 
 
 def _write_template(text: str, files: list[str]) -> None:
@@ -78,9 +104,47 @@ def _write_template(text: str, files: list[str]) -> None:
         file.write(text.replace("THIS_FILE.py", path.name).encode())
 
 
-def _explain(file: str, title: str, faults: list[Fault]) -> None:
-    say(f"{file} is not {title}." if faults else f"{file} is {title}: ok.", "bold")
-    for fault in faults:
+def _explain(file: str, verdict: Verdict) -> None:
+    say(f"{file} {verdict.headline()}", "bold")
+    say(verdict.reason or verdict.how, "" if verdict.reason else "dim")
+    for finding in verdict.findings:
         say()
-        say(fault.name, "danger")
-        say(fault.message)
+        kind, place = "Fault" if finding.is_fault else "Note", finding.place
+        say(
+            f"{kind}: {finding.name}{f', at {place}' if place else ''}",
+            "danger" if finding.is_fault else "bold",
+        )
+        if place:
+            say(f"    {place.code}", "target")
+        say(finding.message)
+    if verdict.faults and verdict.learners and "`target`" not in verdict.how:
+        say()
+        say(f"To watch it happen: tdtui debug {shlex.quote(file)}", "dim")
+
+
+def _row(file: str, verdict: Verdict) -> dict[str, object]:
+    data = verdict.as_json()
+    messages = [each["message"] for each in data["faults"]] or [verdict.reason]
+    return {
+        "file": file,
+        "verdict": verdict.verdict,
+        "algo": verdict.algo,
+        **data["settings"],
+        **{kind: " ".join(each["name"] for each in data[kind]) for kind in ("faults", "notes")},
+        "message": "\n".join(messages),
+    }
+
+
+def _print_class(found: dict[str, Verdict]) -> None:
+    rows = [
+        [file, each.verdict, each.algo or "", ", ".join(f.name for f in each.faults or each.notes)]
+        for file, each in found.items()
+    ]
+    print_table(["file", "verdict", "algorithm", "why"], rows, numbers=False)
+    counts = Counter(verdict.verdict for verdict in found.values())
+    say(
+        f"Of {plural(len(found), 'file')}: {counts['right'] + counts['notes']} right, "
+        f"{counts['wrong']} wrong, {counts['unchecked']} not checked. "
+        "Check one by itself for the details.",
+        "dim",
+    )

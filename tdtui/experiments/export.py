@@ -56,6 +56,10 @@ def write_tables(file: BinaryIO, tables: Sequence[Learned], extra: Mapping[str, 
     _write(file, (table(number, learned) for number, learned in enumerate(tables, start=1)))
 
 
+def write_rows(file: BinaryIO, rows: Sequence[Mapping[str, Any]]) -> None:
+    _write(file, [{name: [_inert(row[name]) for row in rows] for name in rows[0]}])
+
+
 def _write(file: BinaryIO, tables: Iterable[dict[str, Any]]) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     writer = csv.writer(text)

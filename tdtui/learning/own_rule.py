@@ -7,10 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
+from tdtui.inside.functions import TARGET_PARAMETERS, row_of
 from tdtui.learning.agent import Agent
 from tdtui.learning.catalog import Method, NextValue
 from tdtui.learning.kinds import Control, DoubleControl, Prediction
@@ -19,35 +18,6 @@ from tdtui.settings import Settings
 from tdtui.text import printable
 from tdtui.user_code import blame, load_function, source_file, wanted_parameters
 from tdtui.worlds.world import NONE, World
-
-PARAMETERS = (
-    "reward",
-    "next_q",
-    "other_q",
-    "next_v",
-    "next_action",
-    "terminated",
-    "truncated",
-    "gamma",
-    "epsilon",
-)
-
-
-class Row(np.ndarray[Any, np.dtype[np.float64]]):
-    """A row for the learner's function, which may treat it as an array or as a list."""
-
-    @classmethod
-    def of(cls, values: Any) -> "Row":
-        return np.array(values, float).view(cls)
-
-    def __array_wrap__(self, array: Any, _context: Any = None, scalar: bool = False) -> Any:
-        return np.asarray(array)[()]
-
-    def index(self, value: float) -> int:
-        return list(self).index(value)
-
-    def count(self, value: float) -> int:
-        return list(self).count(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +69,7 @@ class WithOwnTarget(Agent):
         for name, number in (("next_q", table), ("other_q", 1 - table)):
             if name in wanted:
                 row = self.table(number)[s_next]
-                offered[name] = Row.of(row if len(row) else [0.0])
+                offered[name] = row_of(row if len(row) else [0.0])
         if "next_v" in wanted:
             offered["next_v"] = self.value(s_next) if self.world.live[s_next] else 0.0
         if "next_action" in wanted:
@@ -144,7 +114,7 @@ def load_rule(name: str) -> Rule:
 
 @cache
 def _rule(name: str, function: Callable[..., Any]) -> Rule:
-    return rule_of(name, function, wanted_parameters(function, PARAMETERS))
+    return rule_of(name, function, wanted_parameters(function, TARGET_PARAMETERS))
 
 
 def rule_of(name: str, function: Callable[..., Any], parameters: list[str]) -> Rule:

@@ -64,6 +64,10 @@ class Session:
     def until(self, **condition: Any) -> Job:
         return self.able_to(Ability.RUN_UNTIL).until(self.view.lane, **condition)
 
+    def until_it_differs(self) -> Job:
+        self.view.pseudocode = True
+        return self.able_to(Ability.COMPARE).until(self.view.lane)
+
     def until_optimal(self) -> Job:
         return self.able_to(Ability.RUN_UNTIL).until_optimal(self.view.lane, self.oracle)
 

@@ -15,6 +15,7 @@ from tdtui.session.saving import store
 from tdtui.session.saving.autosave import Autosave
 from tdtui.session.saving.named_code import resume_command
 from tdtui.session.session import Session
+from tdtui.session.sources.source import Ability
 from tdtui.text import plural, printable
 from tdtui.user_code import absolute
 
@@ -51,7 +52,8 @@ def launch(
 
     player = Player(session, play)
     app = Simulator(player, read_config(), ascii)
-    if not (session.touched or session.opening or session.view.lesson or play):
+    has_its_own_words = session.view.lesson or Ability.COMPARE in session.source.abilities
+    if not (session.touched or session.opening or has_its_own_words or play):
         app.tell(EARLIER_RUN if store.saved_runs() else WELCOME)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)  # the screen and the learning hand each other the GIL often

@@ -130,6 +130,7 @@ class World:
     board: Board | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict)
     counted: tuple[int, int] | None = None  # a state and action whose use is a measure
+    ends: Sequence[int] = ()  # states that are known to be terminal, where there is no model
     path: Path | None = None  # of the user's file
     env: Any = None  # the Gymnasium environment to step, where there is no model
     options: Mapping[str, Any] = field(default_factory=dict)  # that the user gave with its name
@@ -175,7 +176,7 @@ class World:
     def reached_by(self, pairs: Bools) -> Bools:
         """The states that it can come to act in, if it takes only these pairs."""
         if self.model is None:
-            return np.ones(self.states, bool)
+            return ~np.isin(np.arange(self.states), self.ends)
         first = self.model.first[self.first].tolist()
         stops = self.model.terminated | ~pairs.repeat(np.diff(self.model.first))
         onward = np.where(stops, self.model.starts[0], self.model.next_state)

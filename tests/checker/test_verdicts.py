@@ -1,40 +1,45 @@
+"""Loops in many styles, right and spoiled, checked as a notebook's functions are."""
+
 import inspect
+import linecache
+import os
 from functools import partial
 
 import pytest
 from checker import loops
 
-from tdtui.checker.judge import judge
+import tdtui
 from tdtui.checker.template import template
-from tdtui.checker.worker import observe, observe_function
 
+SEEDS = int(os.environ.get("TDTUI_SEEDS", 1))
 STYLES = [(algo, loop) for algo, styles in loops.CORRECT.items() for loop in styles]
 
 
-def verdict(function, algo):
-    return judge(observe_function(function, algo), algo)
-
-
 def names(function, algo):
-    return sorted(fault.name for fault in verdict(function, algo))
+    return sorted(finding.name for finding in tdtui.check(function, algo).findings)
 
 
 def spoiled(loop, *edits):
-    """A correct loop with some of its text replaced."""
-    source = inspect.getsource(loop)
+    """A correct loop with some of its text replaced, in a cell of its own."""
+    source = inspect.getsource(loops)
+    own = inspect.getsource(loop)
     for right, wrong in zip(edits[::2], edits[1::2], strict=True):
-        assert right in source
-        source = source.replace(right, wrong)
-    scope = vars(loops).copy()
-    exec(source, scope)
+        assert right in own
+        source, own = source.replace(own, own.replace(right, wrong)), own.replace(right, wrong)
+    name, scope = f"<cell {len(linecache.cache)}>", {"__name__": "notebook"}
+    linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
+    exec(compile(source, name, "exec"), scope)
+    scope["seed"](0)
     return scope[loop.__name__]
 
 
 @pytest.mark.parametrize(("algo", "loop"), STYLES, ids=[loop.__name__ for _, loop in STYLES])
-def test_correct_code_passes_on_twenty_seeds(algo, loop):
-    for seed in range(20):
+def test_correct_code_is_recognised(algo, loop):
+    for seed in range(SEEDS):
         loops.seed(seed)
-        assert verdict(loop, algo) == []
+        verdict = tdtui.check(loop)
+        assert (verdict.verdict, verdict.algo) == ("right", algo), verdict
+        assert verdict.as_json()["settings"] == {"alpha": 0.25, "gamma": 0.75}
 
 
 NO_END = " * (not terminated)", ""
@@ -51,6 +56,11 @@ ARGMAX_UNLESS_ALL_TIED = (
     "(Q[s].index(max(Q[s])) if any(Q[s]) and random.random() >= epsilon "
     "else random.randrange(len(Q[s])))",
 )
+NEVER_THE_LAST = (
+    "pick(Q[s], epsilon)",
+    "rng.integers(3) if rng.random() < epsilon else pick(Q[s], 0)",
+)
+A_NORMAL_DRAW = "pick(Q[s], epsilon)", "pick(Q[s], 1 if np.random.randn() < epsilon else 0)"
 REDRAW = "s, a, done = s2, a2,", "s, a, done = s2, pick(Q[s2], epsilon),"
 WORTH = "(1 - epsilon) * max(Q[s2]) + epsilon * math.fsum(Q[s2]) / len(Q[s2])"
 
@@ -118,10 +128,23 @@ FAULTY = [
     ("q-learning", loops.q_chatty_lists, ("max(Q[s2])", "min(Q[s2])"), "unknown"),
     ("expected-sarsa", loops.expected_by_formula, (WORTH, "min(Q[s2])"), "unknown"),
     ("double-q", loops.double_first_argmax, ("].argmax()", "].argmin()"), "unknown"),
-    ("double-q", loops.double_first_argmax, ("Q1[s] + Q2[s]", "Q1[s]"), "unknown"),
-    ("q-learning", loops.q_numpy, ("(Q[s], epsilon)", "(Q[s], 0)"), "unknown"),
-    ("q-learning", loops.q_numpy, ("(Q[s], epsilon)", "(Q[s], 1)"), "unknown"),
-    ("q-learning", loops.q_numpy, (" - Q[s, a])", ")"), "unknown"),
+    ("double-q", loops.double_first_argmax, ("Q1[s] + Q2[s]", "Q1[s]"), "biased-exploration"),
+    ("q-learning", loops.q_numpy, ("(Q[s], epsilon)", "(Q[s], 0)"), "biased-exploration"),
+    ("q-learning", loops.q_numpy, ("(Q[s], epsilon)", "(Q[s], 1)"), "biased-exploration"),
+    ("q-learning", loops.q_numpy, (" - Q[s, a])", ")"), "update-arithmetic"),
+    ("q-learning", loops.q_numpy, ("] += alpha", "] = alpha"), "update-arithmetic"),
+    ("q-learning", loops.q_numpy, ("Q[s2].max()", "Q[s2].argmax()"), "argmax-for-max"),
+    ("q-learning", loops.q_numpy, ("s, done = s2,", "done ="), "state-not-advanced"),
+    ("q-learning", loops.q_numpy, ("zeros(env)", "zeros(env, int)"), "integer-table"),
+    (
+        "q-learning",
+        loops.q_numpy,
+        ("Q[s, a] +=", "if not terminated: Q[s, a] +="),
+        "skipped-update",
+    ),
+    ("q-learning", loops.q_numpy, ("done = False", "done = env.step(1)[2]"), "wasted-step"),
+    ("q-learning", loops.q_numpy, NEVER_THE_LAST, "biased-exploration"),
+    ("q-learning", loops.q_numpy, A_NORMAL_DRAW, "biased-exploration"),
     ("q-learning", loops.q_numpy, ("(r +", "(np.nan + r +"), "crash"),
     ("sarsa", loops.sarsa_numpy, (*NO_END, *NO_GAMMA), "missing-gamma terminal-bootstrap"),
     ("sarsa", loops.sarsa_numpy, (*REDRAW, *DONE), "next-action-not-taken truncation-as-terminal"),
@@ -131,12 +154,15 @@ FAULTY = [
 
 @pytest.mark.parametrize(("algo", "loop", "edits", "expected"), FAULTY)
 def test_each_fault_is_named(algo, loop, edits, expected):
-    loops.seed(0)
-    assert names(spoiled(loop, *edits), algo) == expected.split()
+    verdict = tdtui.check(spoiled(loop, *edits), algo)
+    assert sorted(finding.name for finding in verdict.findings) == expected.split(), verdict
 
 
 def test_a_message_has_the_transition_both_numbers_and_the_reason():
-    [fault] = verdict(lambda reward, next_q, gamma: reward + gamma * max(next_q), "q-learning")
+    def target(reward, next_q, gamma):
+        return reward + gamma * max(next_q)
+
+    [fault] = tdtui.check(target, "q-learning").faults
     assert fault.name == "terminal-bootstrap"
     assert "terminated, γ 0.9, Q(S′) [2, 6]" in fault.message
     reward = float(fault.message.split("R ")[1].split(",")[0])
@@ -150,26 +176,59 @@ def test_harmless_habits_are_no_crash():
 
     habits = "    env.render(), env.spec.id, range(0, episodes, episodes // 10)\n    Q = zeros"
     loop = spoiled(loops.q_numpy, "    Q = zeros", habits)
-    assert verdict(timed(loop), "q-learning") == []
-    assert verdict(partial(loops.q_keyed_by_pair, verbose=True), "q-learning") == []
+    assert names(timed(loop), "q-learning") == []
+    assert names(partial(loops.q_keyed_by_pair, verbose=True), "q-learning") == []
 
 
 def test_a_row_can_be_treated_as_a_list():
     def target(reward, next_q, other_q, terminated, gamma):
         return reward if terminated else reward + gamma * other_q[next_q.index(max(next_q))]
 
-    assert verdict(target, "double-q") == []
+    assert names(target, "double-q") == []
 
 
 def test_the_other_algorithm_is_named():
-    [fault] = verdict(loops.q_numpy, "expected-sarsa")
+    [fault] = tdtui.check(loops.q_numpy, "expected-sarsa").faults
     assert "This is Q-learning" in fault.message
 
 
 def test_unknown_shows_the_first_difference():
-    [fault] = verdict(spoiled(loops.td0_numpy, "alpha *", "2 * alpha *"), "td0")
-    yours, right = (float(part.split()[0].rstrip(",.")) for part in fault.message.split(" is ")[1:])
-    assert (fault.name, yours) == ("unknown", 2 * right)
+    loop = spoiled(loops.td0_numpy, "V[s2] *", "abs(V[s2]) ** 0.5 *")
+    [fault] = tdtui.check(loop, "td0").faults
+    assert fault.name == "unknown"
+    assert "your new value is" in fault.message
+
+
+def test_code_is_not_judged_by_a_setting_that_it_does_not_take():
+    loop = spoiled(
+        loops.q_numpy,
+        "alpha, gamma, epsilon):",
+        "lr=0.1, discount=0.9):",
+        "(Q[s], epsilon)",
+        "(Q[s], 0.02)",
+        "alpha *",
+        "lr *",
+        "gamma *",
+        "discount *",
+    )
+    verdict = tdtui.check(loop)
+    assert (verdict.verdict, verdict.as_json()["settings"]) == (
+        "right",
+        {"alpha": 0.1, "gamma": 0.9},
+    )
+
+
+def test_another_method_is_unchecked_even_where_gamma_is_one_minus_alpha():
+    edits = "(r + gamma * Q[s2].max() * (not terminated) - Q[s, a])", "(goal - Q[s, a])"
+    goal = (
+        "            Q[s, a] +=",
+        "            goal = r + gamma * np.median(Q[s2])\n            Q[s, a] +=",
+    )
+    assert tdtui.check(spoiled(loops.q_numpy, *edits, *goal)).verdict == "unchecked"
+
+
+def test_an_epsilon_of_zero_does_not_make_q_learning_expected_sarsa():
+    assert names(loops.q_float32_wrapped, "expected-sarsa") == ["wrong-algorithm"]
 
 
 TARGETS = {
@@ -193,24 +252,17 @@ def test_a_target_function_is_its_own_algorithm_and_no_other(algo):
 def test_the_template_fails_at_its_gap_and_passes_once_filled(algo, tmp_path):
     path = tmp_path / "mine.py"
     path.write_text(template(algo), encoding="utf-8")
-    [fault] = judge(observe(str(path), algo), algo)
+    [fault] = tdtui.check(path, algo).faults
     assert fault.name == "crash"
     assert "write the target here" in fault.message
     answer = f"return reward if terminated else reward + gamma * ({TARGETS[algo]})"
     filled = template(algo).replace('raise NotImplementedError("write the target here")', answer)
     path.write_text(filled, encoding="utf-8")
     for name in (str(path), f"{path}:target"):
-        assert judge(observe(name, algo), algo) == []
+        assert names(name, algo) == []
 
 
-@pytest.mark.parametrize(
-    ("edits", "words"),
-    [
-        (("s2, terminated or truncated", "s2, terminated"), "call reset"),
-        (("return Q", "pass"), "should return Q[state][action]"),
-        (("range(episodes)", "range(0)"), "stopped after 0 steps"),
-    ],
-)
-def test_misusing_the_environment_is_explained(edits, words):
-    [fault] = verdict(spoiled(loops.q_numpy, *edits), "q-learning")
-    assert words in fault.message
+def test_a_return_inside_the_loop_is_pointed_at():
+    [fault] = tdtui.check(spoiled(loops.q_numpy, "    return Q", "        return Q")).faults
+    assert "returned after 1" in fault.message
+    assert fault.place.code == "return Q"

@@ -119,20 +119,20 @@ def test_check_one_file_and_a_class(tdtui):
     write_rule("bad.py", "sarsa", discount="")
     Path("broken.py").write_text("def target(reward):\n    return reward / 0\n")
     Path("unparsed.py").write_text("def target(:\n")
-    assert tdtui("check good.py --algo sarsa --json") == {"ok": True, "faults": []}
+    good = tdtui("check good.py --algo sarsa --json")
+    assert (good["ok"], good["verdict"], good["faults"], good["notes"]) == (True, "right", [], [])
     assert "missing-gamma" in tdtui("check bad.py --algo sarsa", 1)
     marks = tdtui("check good.py broken.py unparsed.py absent.py --algo sarsa --json", 1)
-    assert [mark["ok"] for mark in marks.values()] == [True, False, False, False]
+    assert [mark["verdict"] for mark in marks.values()] == ["right", "wrong", "wrong", "unchecked"]
     [crash] = marks["broken.py"]["faults"]
     assert crash["name"] == "crash" and "line 2 (`return reward / 0`)" in crash["message"]
     assert "line 1" in marks["unparsed.py"]["faults"][0]["message"]
 
 
 def test_check_stops_code_that_never_returns(tdtui, monkeypatch):
-    monkeypatch.setattr("tdtui.checker.checking.TIME_LIMIT", 1)
-    monkeypatch.setattr("tdtui.checker.checking.GRACE", 0)
+    monkeypatch.setattr("tdtui.checker.launching.TIME_LIMIT", 1)
     Path("spin.py").write_text("def train(env):\n    while True: pass\n")
-    assert "stopped after 1 seconds" in tdtui("check spin.py --algo td0", 1)
+    assert "line 2 (`while True: pass`)" in tdtui("check spin.py --algo td0", 3)
 
 
 @pytest.mark.parametrize(

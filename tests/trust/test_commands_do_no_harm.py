@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from tdtui import BadInput, train
+from tdtui.checker import checking
+from tdtui.checker.record import Record
 
 RULE = "import helper\ndef target(reward): return reward\n"
 
@@ -56,15 +58,21 @@ def test_a_template_writes_its_own_file_and_replaces_none(tdtui):
 
 
 def test_a_file_that_timed_out_among_others_is_tried_alone(tdtui, monkeypatch):
-    monkeypatch.setattr("tdtui.checker.checking.TIME_LIMIT", 4)
-    monkeypatch.setattr("tdtui.checker.checking.GRACE", 0)
+    starved, watch = ["b.py"], checking.watch
+
+    def watch_on_a_busy_machine(source, python, probes):
+        if source.path.name in starved:
+            starved.clear()
+            return Record(out_of_time=True)
+        return watch(source, python, probes)
+
+    monkeypatch.setattr(checking, "watch", watch_on_a_busy_machine)
     right = "def target(reward, next_v, terminated, gamma):\n"
     right += "    return reward + gamma * next_v * (not terminated)\n"
-    slow_once = "import os, time\nif not os.path.exists('tried'):\n"
-    slow_once += "    open('tried', 'w').close()\n    time.sleep(60)\n"
-    Path("a.py").write_text(right)
-    Path("b.py").write_text(slow_once + right)
+    for name in ("a.py", "b.py"):
+        Path(name).write_text(right)
     assert tdtui("check a.py b.py --algo td0 --jobs 2 --json")["b.py"]["ok"]
+    assert not starved
 
 
 def test_advice_is_only_given_when_it_is_near(tdtui):

@@ -1,17 +1,14 @@
 """The wrong answers that known mistakes lead to, each with what to tell the student."""
 
 import numpy as np
-from msgspec.structs import replace
 
 from tdtui.arrays import Floats
-from tdtui.checker.evidence import KINDS, Call
-from tdtui.checker.mistakes import RIGHT_WEIGHTS, WRONG_WEIGHTS, Theory, theories
-from tdtui.checker.replay import ways_of_call
+from tdtui.checker.mistakes import MISTAKES, RIGHT, RIGHT_WEIGHTS, WRONG_WEIGHTS, applies
+from tdtui.checker.targets import Call
 from tdtui.learning.catalog import METHODS, NextValue
 from tdtui.session.practice.card import Mistake
-from tdtui.worlds.world import NONE
 
-RULES = {METHODS[name].leans_on: name for name in KINDS}
+RULES = {METHODS[name].leans_on: name for name in RIGHT}
 OTHER_RULE = {
     "q-learning": "You took the max: that is Q-learning's target.",
     "sarsa": "You took one action's value, whichever it might be: that is Sarsa's target.",
@@ -23,30 +20,33 @@ OWN_RULE = {
     "expected-sarsa": "This rule weighs every value in S′ by its chance.",
     "double-q": "Here one table picks the action, and the other values it.",
 }
-FAULTS = {
-    "missing-gamma": "You left out γ: the next value is multiplied by it.",
-    "next-action-not-taken": "You took another action's value. This rule takes that of A′.",
-}
+OTHER_ACTION = "You took another action's value. This rule takes that of A′."
+SLIPS = {"argmax-for-max", "expectation-weights", "one-table-target", "swapped-tables"}
 
 
 def of_rule(leans_on: NextValue, call: Call) -> list[Mistake]:
-    """The targets of the checker's theories that have just one fault."""
-    wanted, mistakes = RULES[leans_on], []
-    for theory in theories(wanted):
-        faults = theory.faults(wanted)
-        if len(faults) == 1 and (why := _why(theory, wanted, faults[0])):
-            any_action = theory.algo == "sarsa" != wanted
-            with np.errstate(all="ignore"):  # a wrong rule may well divide by 0
-                ways = ways_of_call(theory, replace(call, next_action=NONE) if any_action else call)
-            mistakes += [Mistake(way.target, why) for way in ways]
+    """The targets of the other rules, and of the checker's mistakes in this one."""
+    wanted, s = RULES[leans_on], call.situation(0.0)
+    whys = [(RIGHT[wanted], 1.0, "You left out γ: the next value is multiplied by it.")]
+    for algo, why in OTHER_RULE.items():
+        if algo != wanted and wanted in OWN_RULE:
+            theory = (
+                RIGHT[algo]._replace(worth=lambda s, _: s.next_q)
+                if algo == "sarsa"
+                else RIGHT[algo]
+            )
+            whys.append((theory, call.gamma, f"{why} {OWN_RULE[wanted]}"))
+    for theory in MISTAKES:
+        if theory.algo == wanted and theory.fault in {*SLIPS, "next-action-not-taken"}:
+            whys.append((theory, call.gamma, theory.why if theory.fault in SLIPS else OTHER_ACTION))
+    with np.errstate(all="ignore"):  # a wrong rule may well divide by 0
+        mistakes = [
+            Mistake(call.reward + gamma * worth, why)
+            for theory, gamma, why in whys
+            if applies(theory, s)
+            for worth in theory.worth(s, call.epsilon)
+        ]
     return sorted(mistakes, key=lambda mistake: not mistake.why.startswith("You took the max"))
-
-
-def _why(theory: Theory, wanted: str, fault: str) -> str:
-    if theory.algo != wanted:
-        comparable = theory.algo in OTHER_RULE and wanted in OWN_RULE
-        return f"{OTHER_RULE[theory.algo]} {OWN_RULE[wanted]}" if comparable else ""
-    return FAULTS.get(fault) or (theory.variant.why if theory.variant else "")
 
 
 def of_reward(reward: float, gamma: float, next_value: float) -> list[Mistake]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdtui.arrays import Floats
-from tdtui.checker.evidence import Call
+from tdtui.checker.targets import Call
 from tdtui.learning.catalog import NextValue
 from tdtui.learning.parts.policies.epsilon_greedy import chances, expected
 from tdtui.session.practice import diagnosis

@@ -133,15 +133,15 @@ def _progress(timeline: Timeline, lane: int) -> Progress:
         if type(change) is Tune and change.lane == lane and "algo" in change.changes and change.step
     ]
     return Progress(
-        returns=_tally(records.returns, run.episodes),
-        lengths=_tally(records.lengths, run.episodes),
-        uses=_tally(records.uses, records.uses_noted),
+        returns=tally(records.returns, run.episodes),
+        lengths=tally(records.lengths, run.episodes),
+        uses=tally(records.uses, records.uses_noted),
         fell=latest(records.fell, run.episodes),
         marks=marks,
     )
 
 
-def _tally(numbers: PerEpisode, episodes: int) -> Tally:
+def tally(numbers: PerEpisode, episodes: int) -> Tally:
     return Tally(latest(numbers.recent, episodes), *numbers.buckets(episodes))
 
 

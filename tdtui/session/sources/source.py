@@ -20,6 +20,7 @@ class Ability(Enum):
     LINES = "taking a step apart"
     DRIVE = "driving"
     CHANGE = "changing the algorithm, settings or world"
+    COMPARE = "comparing a program with the book"
 
 
 class Offer(NamedTuple):
@@ -99,7 +100,7 @@ class Source:
     def start_of_episode(self, lane: int) -> int:
         return 0
 
-    # RUN_UNTIL
+    # RUN_UNTIL, or COMPARE, whose one condition is an update that differs from the book's
 
     def until(self, lane: int, **condition: Any) -> Job:
         raise NotImplementedError

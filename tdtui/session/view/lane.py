@@ -14,6 +14,8 @@ from tdtui.settings import Settings
 from tdtui.worlds.world import World
 
 if TYPE_CHECKING:  # they bring in SciPy, which would slow the launch
+    from tdtui.checker.live.opinion import Opinion
+    from tdtui.checker.verdict import Place, Verdict
     from tdtui.planning.batch import Episode
     from tdtui.planning.bellman import Answer
     from tdtui.planning.score import Score
@@ -53,6 +55,21 @@ class BatchReport(NamedTuple):
     history: Floats  # [pass, state]: the values after each pass so far
 
 
+class Listing(NamedTuple):
+    """The user's own program, at this step."""
+
+    name: str  # of the file
+    place: "Place"
+    lines: list[str]  # around that place
+    current: int  # which of those it is
+    opinion: "Opinion | None"
+    verdict: "Verdict"
+    output: list[str]
+    ending: str  # once it has taken its last step
+    has_raised: bool
+    agreed: int  # steps that were just searched for a difference in vain
+
+
 @dataclass(frozen=True, eq=False)
 class Lane:
     world: World
@@ -84,3 +101,4 @@ class Lane:
     picture: str = ""  # the world's own drawing of itself
     sweep: SweepReport | None = None
     batch: BatchReport | None = None
+    listing: Listing | None = None

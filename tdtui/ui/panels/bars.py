@@ -10,6 +10,7 @@ from tdtui.session.playback.snapshot import Snapshot
 from tdtui.session.view.lane import Lane
 from tdtui.session.view.pseudocode import Stage
 from tdtui.settings import SETTINGS
+from tdtui.ui.panels.program import words_on
 from tdtui.ui.panels.step.sentences import sentences_for
 
 SYMBOLS = {"temperature": "T", "policy": "π", "behaviour": "b"}  # in place of their labels
@@ -65,6 +66,8 @@ def message(canvas: Canvas, snapshot: Snapshot, playing: bool, rows: int) -> lis
     """What is most worth saying now, as fully as fits in these rows."""
     lane, speed = snapshot.lane, snapshot.view.speed
     too_fast = playing and (speed is None or speed > READABLE)
+    if lane.listing and (words := words_on(lane.listing)) and not too_fast:
+        return words
     if lane.hint and not (lane.hint.fleeting and too_fast):
         return [(lane.hint.text, "bold")]
     told = lane.explanation

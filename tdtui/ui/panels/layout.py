@@ -9,6 +9,7 @@ from tdtui.session.practice.card import Card
 from tdtui.session.view.pseudocode import Stage, pseudocode
 from tdtui.ui.panels.actions import draw_actions, rows_needed
 from tdtui.ui.panels.batch import draw_batch
+from tdtui.ui.panels.program import draw_listing, draw_output
 from tdtui.ui.panels.progress import draw_progress
 from tdtui.ui.panels.race import draw_lanes, rows_for_lanes
 from tdtui.ui.panels.step.other_rules import draw_other_rules
@@ -74,6 +75,8 @@ def _explainers(snapshot: Snapshot, height: int) -> list[Panel]:
     if view.pseudocode and lane.method:
         rows = len(pseudocode(lane.method, lane.settings)) + 2
         panels.append(Panel("pseudocode", draw_pseudocode, 8, rows, rows))
+    if view.pseudocode and lane.listing:
+        panels.append(Panel("code", draw_listing, 7, 12 if height >= 28 else 9, 22))
     if lane.truth:
         panels.append(Panel("truth", draw_truth, 5, 9, 16))
     usual = 12 if height >= 28 else 8 if lane.world.board else 9
@@ -84,6 +87,7 @@ def _gauges(snapshot: Snapshot, card: Card | None) -> list[Panel]:
     lane, panels = snapshot.lane, []
     asks_for_a_chance = bool(card and card.question and card.question.kind == "chance")
     with_chances = not (card and asks_for_a_chance and card.typed is None)
+    with_chances &= lane.listing is None or lane.predicts  # a program's are its own secret
     if lane.world.most_actions > 1 or not lane.predicts:
         rows = max(rows_needed(lane), 2) + 2
 
@@ -92,6 +96,8 @@ def _gauges(snapshot: Snapshot, card: Card | None) -> list[Panel]:
 
         panels.append(Panel("q-values", draw, min(rows, 4), min(rows, 6), rows))
     panels.append(Panel("td-error", draw_td_error, 3, 5, 11, growth=2))
+    if lane.listing:
+        panels.append(Panel("output", draw_output, 4, 5, 12))
     if lane.progress:
         panels.append(Panel("reward", draw_progress, 4, 9, 999, growth=3))
     return panels

@@ -49,6 +49,10 @@ class MainScreen(Dashboard):
         return partial(self.open_menu, name) if name in MENUS else getattr(self, f"action_{name}")
 
     async def open_menu(self, name: str) -> None:
+        if name == "until" and Ability.COMPARE in self.host.snapshot.abilities:
+            self.player.pause_and(Session.until_it_differs)
+            return
+
         from tdtui.ui.screens.menus import Menus  # its widgets would slow the launch
 
         await self.player.caught_up()
@@ -57,9 +61,21 @@ class MainScreen(Dashboard):
     def footer(self) -> list[tuple[str, str]]:
         view, key = self.host.snapshot.view, self.key_for
         speed = "max" if view.speed is None else f"{view.speed:,g}/s"
+        playing = (key("play"), "Pause" if self.player.playing else "Play"), (key("step"), "Step")
+        if Ability.COMPARE in self.host.snapshot.abilities:
+            return [
+                *playing,
+                (key("until"), "To a wrong update"),
+                (key("pseudocode"), "Picture" if view.pseudocode else "Code"),
+                (key("episode"), "Episode"),
+                (key("truth"), "Truth"),
+                (f"{key('faster')}/{key('slower')}", speed),
+                (key("layer"), "Layer"),
+                (key("help"), "Help"),
+                (key("quit"), "Quit"),
+            ]
         return [
-            (key("play"), "Pause" if self.player.playing else "Play"),
-            (key("step"), "Step"),
+            *playing,
             *([(key("line"), "Line")] if view.pseudocode else []),
             (f"{key('faster')}/{key('slower')}", speed),
             (key("next_algorithm"), "Algorithm"),
@@ -99,7 +115,8 @@ class MainScreen(Dashboard):
 
     def action_pseudocode(self) -> None:
         def toggle(session: Session) -> None:
-            session.source.need(Ability.LINES)
+            if Ability.COMPARE not in session.source.abilities:
+                session.source.need(Ability.LINES)
             session.view.pseudocode, session.view.other_rules = not session.view.pseudocode, False
 
         self.player.look(toggle)

@@ -25,7 +25,7 @@ def draw_update(canvas: Canvas, snapshot: Snapshot) -> None:
         _draw_sweep(canvas.framed("This sweep"), lane.sweep, snapshot.step)
         return
     inside = canvas.framed(TITLE)
-    if told is None and snapshot.page:
+    if told is None and (snapshot.page or lane.listing):
         inside.paragraph(0, "Each step will be taken apart here.", "dim")
         return
     if told is None:
@@ -40,7 +40,7 @@ def draw_update(canvas: Canvas, snapshot: Snapshot) -> None:
         fan = _draw_briefly(inside, told, lane)
     else:
         fan = _draw_in_full(inside, told, lane)
-    if not snapshot.page and canvas.width >= 36:
+    if not (snapshot.page or lane.listing) and canvas.width >= 36:
         canvas.right(canvas.height - 1, canvas.name_keys(HINTS), "dim", margin=2)
     top = canvas.part(len(TITLE) + 4, 0, min(canvas.width, WIDEST_DIAGRAM + 4) - len(TITLE) - 6, 1)
     news = _news(told, lane)
@@ -135,6 +135,8 @@ def _news(told: Explanation, lane: Lane) -> list[str]:
 def _why_none(told: Explanation) -> str:
     if told.waiting:
         return "The update waits for your next move, which is its A′."
+    if told.method.one_step and told.remark:
+        return told.remark
     return f"No update yet. {told.remark}" if told.shows(Stage.DONE) else ""
 
 

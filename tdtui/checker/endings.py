@@ -1,0 +1,193 @@
+"""Findings about how episodes end: what the last step's update does, and whether there is one."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tdtui.checker import wording
+from tdtui.checker.fitting import Fit, Term
+from tdtui.checker.reading import Reading
+from tdtui.checker.situations import Move, Situation
+from tdtui.checker.verdict import Finding
+
+BOOTSTRAP = "After a terminal step nothing more is to be had, so the target is R alone."
+HARMLESS_BOOTSTRAP = (
+    "The target adds the value of S′ even after a terminal step. The book's pseudocode does too, "
+    "and it does no harm while a terminal state's values stay 0. It fails where a terminal "
+    "observation repeats a live state, as in Blackjack, or first values are not 0."
+)
+TRUNCATION = (
+    "An episode that is only cut short has not ended: the next state keeps its worth, so only "
+    "`terminated` may drop it from the target."
+)
+
+
+class LastUpdate(NamedTuple):
+    """What it counted S′ as, and with which reward."""
+
+    worth: float
+    reward: float
+
+
+def last_update(reading: Reading, s: Situation) -> LastUpdate | None:
+    """None if it is not an update toward any reward that we know of."""
+    fit = reading.fit
+    assert fit
+    named = [x for text, x in s.fresh.items() if "rew" in text.lower() and Term(text).is_plain]
+    rewards = [fit.reward.of(s), *([s.step.reward] if s.step and s.step.reward else []), *named]
+    worths = _possible_worths(reading, s)
+    for reward in rewards:
+        for worth in worths:
+            if fit.gives(s, worth, reward):
+                return LastUpdate(worth, reward)
+    return next((LastUpdate(0.0, x) for x in s.fresh.values() if fit.gives(s, 0.0, x)), None)
+
+
+def about_endings(reading: Reading) -> Iterator[Finding]:
+    if reading.moves or reading.is_a_target:
+        yield from _terminal_steps(reading)
+        yield from _truncated_steps(reading)
+    else:
+        yield from _unseen_endings(reading)
+
+
+def _terminal_steps(reading: Reading) -> Iterator[Finding]:
+    fit = reading.fit
+    assert fit
+    cap = hidden_limit(reading)
+    ends = [s for s in reading.situations if s.move and s.step and s.step.terminated]
+    ends = [s for s in ends if s.move and s.move.number != cap and not s.guessed]
+    found = [(s, last_update(reading, s)) for s in ends]
+    leaning = [(s, last) for s, last in found if last and last.worth]
+    harmful = [(s, last) for s, last in leaning if s.step and not s.step.staged]
+    visible = [(s, last) for s, last in harmful if abs(last.worth) > 0.02 * abs(last.reward)]
+    if harmful:
+        yield _bootstrap(reading, fit, *(visible or harmful)[0])
+    elif leaning:
+        place = reading.place_of(leaning[0][0])
+        yield Finding("terminal-bootstrap", HARMLESS_BOOTSTRAP, place, is_fault=False)
+
+    real = [move for move in reading.moves if move.step.terminated and not move.step.staged]
+    skipped = [move for move in real if move.number != cap and is_skipped(reading, move)]
+    outright = [move for move in real if move.situation is None and move.set_to is not None]
+    odd = [
+        s for s, last in found if last is None and s.step and not s.step.staged and s.new != s.old
+    ]
+    if len(skipped) > len(real) / 2:
+        move = skipped[0]
+        paid = (
+            ""
+            if move.step.reward is None
+            else f", whose reward of {wording.number(move.step.reward)}"
+        )
+        yield Finding(
+            "skipped-update",
+            f"Nothing is learned from an episode's last step{paid}{' is lost' if paid else ''}. "
+            f"It needs its update like any other. {BOOTSTRAP}",
+            reading.place_of(move.situation) if move.situation else reading.place_of_step(move),
+        )
+    elif outright:
+        message = (
+            "At an episode's end the value is set outright, and not moved α of the way to R. That "
+            "works only where the last step always pays the same."
+        )
+        yield Finding("update-arithmetic", message, reading.place_of_step(outright[0]), False)
+    elif len(odd) > 2 or (odd and reading.is_a_target):
+        s = odd[0]
+        old, yours, right = map(wording.number, (s.old, s.new, fit.new(s, 0.0)))
+        message = (
+            f"{wording.facts(s, fit)} and an old value of {old}: your new value is {yours}, "
+            f"and the right one is {right}. {BOOTSTRAP}"
+        )
+        is_certain = reading.is_a_target or not any(s.new in s.fresh.values() for s in odd)
+        yield Finding("update-arithmetic", message, reading.place_of(s), is_certain)
+
+
+def _bootstrap(reading: Reading, fit: Fit, s: Situation, last: LastUpdate) -> Finding:
+    example = wording.compared(s, fit, fit, last.worth, 0.0, last.reward)
+    cause = "Here the terminal state's value is not 0, and your target adds it."
+    if reading.is_a_target:
+        cause = HARMLESS_BOOTSTRAP.partition(". ")[2].replace("does too", "allows this")
+    why = f"{BOOTSTRAP} {cause}"
+    return Finding("terminal-bootstrap", f"{example} {why}", reading.place_of(s), why=why)
+
+
+def is_skipped(reading: Reading, move: Move) -> bool:
+    """Is its value left as it was, and not because it had already reached its target?"""
+    s, fit = move.situation, reading.fit
+    if s is None or fit is None:
+        return s is None and move.set_to is None
+    if s.new != s.old or math.isnan(fit.reward.of(s)):
+        return False
+    return not any(fit.gives(s, worth) for worth in _possible_worths(reading, s))
+
+
+def _possible_worths(reading: Reading, s: Situation) -> list[float]:
+    assert reading.fit
+    carried = [s.fresh[text] for text in sorted(reading.carriers & s.fresh.keys())]
+    return [0.0, *carried, *reading.fit.worths(s)]
+
+
+def hidden_limit(reading: Reading) -> int | None:
+    """A world with one `done` may also use it for its limit on steps."""
+    if reading.part.world.get("is_gymnasium") and reading.part.world.get("limit"):
+        return None
+    lengths = Counter(
+        move.number for move in reading.moves if move.step.terminated and not move.step.staged
+    )
+    longest = max(lengths, default=0)
+    return longest if longest >= 20 and (lengths[longest] > 2 or longest % 50 == 0) else None
+
+
+def _truncated_steps(reading: Reading) -> Iterator[Finding]:
+    fit, world = reading.fit, reading.part.world
+    assert fit
+    is_fault = reading.is_a_target or bool(world.get("tells_apart") and world.get("limit"))
+    excuse = "" if is_fault else " That does no harm in a world with no limit on steps."
+    if not is_fault and not world.get("tells_apart"):
+        excuse = " The old `done` does not tell the two apart, so this is no fault of yours."
+    for s in reading.situations:
+        if s.step is None or not s.step.truncated or s.step.terminated or s.guessed:
+            continue
+        last = last_update(reading, s)
+        worths = fit.worths(s) or [s.fresh[text] for text in reading.carriers & s.fresh.keys()]
+        if (
+            last
+            and not last.worth
+            and worths
+            and not any(fit.gives(s, x, last.reward) for x in worths)
+        ):
+            example = wording.compared(s, fit, fit, 0.0, worths[0], last.reward)
+            why, place = TRUNCATION + excuse, reading.place_of(s)
+            yield Finding("truncation-as-terminal", f"{example} {why}", place, is_fault, why)
+            return
+
+
+def _unseen_endings(reading: Reading) -> Iterator[Finding]:
+    """With no `step` to go by, a last update that leans on S′ is right only at a step limit."""
+    fit = reading.fit
+    assert fit
+    leaning, length = [], 0
+    for s in reading.situations[:-1]:
+        length += 1
+        if s.may_end:
+            if (last := last_update(reading, s)) and last.worth and not s.guessed:
+                leaning.append((length, s, last))
+            length = 0
+    longest = max((length for length, _, _ in leaning), default=0)
+    early = [(s, last) for length, s, last in leaning if length < longest - 1]
+    if len(early) <= 2 or all(fit.worth_used(s) is not None for s, _ in early):
+        return
+    s, last = early[0]
+    if fit.theory.algo == "td0" and len({last.worth for _, last in early}) <= 2:
+        message = "A terminal state has a value that is not 0, which stands for the last reward."
+        yield Finding("terminal-bootstrap", message, reading.place_of(s), False)
+        return
+    message = (
+        f"An episode's last update counts {wording.number(last.worth)} for S′: its target is "
+        f"{wording.number(last.reward + fit.gamma.of(s) * last.worth)}, and at a terminal state "
+        f"the right one is {wording.number(last.reward)}. Either a terminal state's values are "
+        "not 0, or the step into it is never learned from."
+    )
+    yield Finding("terminal-bootstrap", message, reading.place_of(s))

@@ -1,0 +1,276 @@
+"""Findings about how actions are chosen. They rest on counts that luck would give under once in
+a hundred thousand checks, and every check has the same luck."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tdtui.checker import wording
+from tdtui.checker.reading import Reading
+from tdtui.checker.rule import FAR
+from tdtui.checker.situations import Situation
+from tdtui.checker.verdict import Finding
+from tdtui.inside.rewriting import ABOUT_EXPLORING
+
+DRAW = r"randint|integers|randrange|choice|sample\("
+NOT_UNIFORM = r"(randn|normal)\((1|0, ?1)?\)|gauss\(0, ?1\)|randint\(0, ?[12]\)\s*([<>]|$)"
+COMPARISON = r"[<>]=?.*(eps|explor)|(eps|explor)\w*\s*[<>]"
+NOT_THE_CHANCE = re.compile(
+    r"decay|min|max|thresh|rand|start|end|final|init|[-+*/(]", re.IGNORECASE
+)
+
+
+class Choice(NamedTuple):
+    situation: Situation
+    q: list[float]  # that it was made from
+    action: int
+
+    @property
+    def best(self) -> list[int]:
+        top = max(self.q)
+        return [action for action, value in enumerate(self.q) if value >= top - 1e-12 * abs(top)]
+
+    @property
+    def explores(self) -> bool:
+        return self.action not in self.best
+
+
+def about_exploring(reading: Reading) -> Iterator[Finding]:
+    choices = _choices(reading)
+    if len(choices) < 30:
+        return
+    tried = {(choice.situation.state, choice.action) for choice in choices}
+    # Where some actions may be illegal, only a state in which all were taken shows the true rate.
+    has_masks = not reading.given or reading.given.get("own_world")
+    free = [c for c in choices if all((c.situation.state, a) in tried for a in range(len(c.q)))]
+    fault = (
+        _not_uniform(reading)
+        or _from_the_wrong_row(reading, choices)
+        or _never_explores(reading, choices)
+        or _never_explored(reading, choices, tried)
+        or _wrong_rate(reading, free if has_masks else choices)
+    )
+    yield from filter(None, [fault, _biased_ties(reading, choices)])
+
+
+def why_all_at_random(reading: Reading) -> str:
+    """A random behaviour is fine for Q-learning, but here another one was meant."""
+    choices, place = _choices(reading), reading.search(COMPARISON)
+    if not (place and re.search(COMPARISON, place.code)):
+        return ""
+    if len(choices) < 500 or not _explains(choices, lambda _: 1.0):
+        return ""
+    return (
+        f"Its updates are right, but it took every action at random: {place} (`{place.code}`) "
+        f"never ran in {len(reading.moves):,} steps. If it should have, that is the bug. If it "
+        "waits for a warm-up, make that shorter for the check."
+    )
+
+
+def _not_uniform(reading: Reading) -> Finding | None:
+    choosing = reading.part.choosing
+    if choosing is None:
+        return None
+    file, line = choosing
+    place, comparison = reading.search(NOT_UNIFORM), reading.source.place(file, line)
+    assert place and comparison
+    drawn_into = re.match(r"(\w+)\s*=[^=]", place.code)
+    is_compared = place == comparison or bool(
+        drawn_into and re.search(rf"\b{drawn_into[1]}\b", comparison.code)
+    )
+    if not (is_compared and re.search(NOT_UNIFORM, place.code)):
+        return None
+    message = (
+        "The number that is compared with ε is not drawn evenly from 0 to 1, so the chance of "
+        "exploring is not ε: at ε 0.1 it is a half or more. Draw it with rand() or random()."
+    )
+    return Finding("biased-exploration", message, place)
+
+
+def _choices(reading: Reading) -> list[Choice]:
+    """Not one after a step that stayed put: it may have been made before that step's update."""
+    situations = reading.situations
+    columns = {(s.store.column, s.place) for s in situations if s.store}
+    if reading.layout.predicts or reading.layout.in_order or len(columns) != len(dict(columns)):
+        return []
+    choices = []
+    for before, s in pairwise(situations):
+        q = s.row
+        if reading.layout.tables:
+            q = [
+                a + b
+                for a, b in zip(s.row, s.other_row or [reading.first_value] * len(q), strict=False)
+            ]
+        if s.state != before.state and s.place < len(q) > 1 and all(abs(x) < 1e100 for x in q):
+            choices.append(Choice(s, q, s.place))
+    return choices
+
+
+def _from_the_wrong_row(reading: Reading, choices: list[Choice]) -> Finding | None:
+    own = stale = worst = 0
+    for before, choice in pairwise(choices):
+        if len(choice.best) == len(before.best) == 1:
+            worst += choice.q[choice.action] == min(choice.q)
+            own += not choice.explores
+            stale += choice.action in before.best and choice.explores
+    if worst > 2 * own + 50 and worst > 0.6 * len(choices):
+        message = (
+            "The agent mostly takes the action with the lowest value, and should take the highest."
+        )
+        return Finding("biased-exploration", message, reading.search("argmin|min\\("))
+    agreeing = sum(b.best == c.best == [c.action] for b, c in pairwise(choices))
+    if stale > 2 * (own - agreeing) + 30:
+        message = (
+            f"{stale:,} times the agent took the best action of the state that it had just left, "
+            f"and only {own - agreeing:,} times that of the one it was in. Choose A′ from S′."
+        )
+        return Finding(
+            "state-not-advanced",
+            message,
+            reading.search(r"(next|new)_?a\w*\s*=|a\w*(2|_next|_prime)\s*="),
+        )
+    return None
+
+
+def _chances(reading: Reading, choices: list[Choice]) -> dict[str, Callable[[Choice], float]]:
+    """Each thing that may be the program's ε, by its name."""
+    texts = [text for text in choices[-1].situation.numbers if ABOUT_EXPLORING.search(text)]
+    found: dict[str, Callable[[Choice], float]] = {}
+    for text in texts:
+        values = [choice.situation.numbers.get(text, 0.0) for choice in choices]
+        changes = [b - a for a, b in pairwise(values) if b != a]
+        turns = sum(a * b < 0 for a, b in pairwise(changes))  # many, in a random draw
+        if all(0 <= x <= 1 for x in values) and turns <= 10 and not NOT_THE_CHANCE.search(text):
+            found[text] = lambda choice, text=text: choice.situation.numbers.get(text, 0.0)  # type: ignore[misc]
+    return found
+
+
+def _expected(choices: list[Choice], epsilon: Callable[[Choice], float]) -> float:
+    return sum(epsilon(choice) * (1 - len(choice.best) / len(choice.q)) for choice in choices)
+
+
+def _explains(choices: list[Choice], epsilon: Callable[[Choice], float]) -> bool:
+    """With room for policies that explore only among the other actions."""
+    explored, expected = sum(choice.explores for choice in choices), _expected(choices, epsilon)
+    most = sum(epsilon(choice) for choice in choices if len(choice.best) < len(choice.q))
+    return bool(
+        0.8 * expected - FAR * expected**0.5 <= explored <= 1.1 * most + FAR * most**0.5 + 2
+    )
+
+
+def _never_explores(reading: Reading, choices: list[Choice]) -> Finding | None:
+    if sum(choice.explores for choice in choices) > 2:
+        return None
+    chances = _chances(reading, choices)
+    if "epsilon" in reading.given and not reading.given.get("decays"):
+        chances["ε"] = lambda _: reading.given["epsilon"]
+    for name, epsilon in chances.items():
+        if (expected := _expected(choices, epsilon)) > 20:
+            first, last = epsilon(choices[0]), epsilon(choices[-1])
+            is_greedy_share = min(map(epsilon, choices)) > 0.95 and last >= first
+            message = (
+                f"In {len(choices):,} steps the agent always took a best action. With {name} "
+                f"{wording.number(first)}, it should have tried about {expected:,.0f} others."
+            )
+            if not is_greedy_share:
+                return Finding("biased-exploration", message, reading.search(COMPARISON))
+    if _expected(choices, lambda _: 1.0) < 200:
+        return None
+    message = "The agent never tried an action other than its best, so it can miss a better way."
+    return Finding("biased-exploration", message, reading.place_of(), is_fault=False)
+
+
+def _never_explored(
+    reading: Reading, choices: list[Choice], tried: set[tuple[object, int]]
+) -> Finding | None:
+    """An action is passed over only where it is legal, and no worse than the one explored."""
+    explorations = [choice for choice in choices if choice.explores]
+    drawn, ever = Counter(choice.action for choice in explorations), {action for _, action in tried}
+    passed_over = Counter(
+        action
+        for choice in explorations
+        for action, value in enumerate(choice.q)
+        if value >= choice.q[choice.action]
+        and action not in choice.best
+        and ((choice.situation.state, action) in tried or action not in ever)
+    )
+    width = max(len(choice.q) for choice in choices)
+    never = [a for a in range(width) if not drawn[a] and passed_over[a] >= 20]
+    if len(drawn) == 1 and len(explorations) > 60 and width > 2:
+        never = [action for action in range(width) if not drawn[action]]
+    unused = [a for a in range(width) if a not in ever and len(explorations) > 50 * width]
+    if reading.part.world.get("actions") == width or not reading.moves:
+        never = never or (unused if reading.moves else [])
+    if not never or (never == unused and reading.part.world.get("actions") not in (0, None, width)):
+        return None
+    counts = [drawn[action] for action in range(width)]
+    message = (
+        f"Exploring never drew action {', '.join(map(str, never))}: it took the actions {counts} "
+        f"times, and each should get about {sum(counts) // width}. An action that is not explored "
+        "is given up for good after one bad try."
+    )
+    return Finding("biased-exploration", message, reading.search(DRAW))
+
+
+def _wrong_rate(reading: Reading, choices: list[Choice]) -> Finding | None:
+    if len(choices) < 100:
+        return None
+    chances, given = _chances(reading, choices), reading.given.get("epsilon")
+    explored = sum(choice.explores for choice in choices)
+    rate = explored / max(_expected(choices, lambda _: 1.0), 1)
+    observed = f"the agent explored on about {min(rate, 1):.0%} of its steps"
+    first, last = (choice.situation.numbers for choice in (choices[0], choices[-1]))
+    varies = any(
+        ABOUT_EXPLORING.search(text)
+        and text not in chances
+        and last[text] != first.get(text)
+        and re.search("[-*/]", text)
+        for text in last
+    )
+    varies |= any(epsilon(choices[0]) != epsilon(choices[-1]) for epsilon in chances.values())
+    if given is not None and not varies and not reading.given.get("decays"):
+        if _explains(choices, lambda _: given):
+            return None
+        inverted = (
+            " Is the comparison the wrong way round?"
+            if _explains(choices, lambda _: 1 - given)
+            else ""
+        )
+        message = f"Given ε {given:g}, {observed}, where {given:.0%} is right.{inverted}"
+        return Finding("biased-exploration", message, reading.search(COMPARISON))
+    if any(_explains(choices, epsilon) for epsilon in chances.values()):
+        return None
+    for name, epsilon in chances.items():
+        at_first, at_last = epsilon(choices[0]), epsilon(choices[-1])
+        means_exploring = at_last < at_first or at_last == at_first < 0.5
+        if means_exploring and _explains(choices, lambda choice, e=epsilon: 1 - e(choice)):  # type: ignore[misc]
+            message = (
+                f"With {name} at {wording.number(at_last)}, {observed}: the comparison is the "
+                f"wrong way round. It should explore when the random number is below {name}."
+            )
+            return Finding("biased-exploration", message, reading.search(COMPARISON))
+    return None
+
+
+def _biased_ties(reading: Reading, choices: list[Choice]) -> Finding | None:
+    for tied in (
+        [c for c in choices if len(c.best) > 1],
+        [c for c in choices if 1 < len(c.best) < len(c.q)],
+    ):
+        tied = [choice for choice in tied if not choice.explores]
+        first = sum(choice.action == choice.best[0] for choice in tied)
+        even = sum(1 / len(choice.best) for choice in tied)
+        spread = sum(1 / len(c.best) * (1 - 1 / len(c.best)) for c in tied) ** 0.5
+        if tied and first - even > 3.7 * spread:
+            message = (
+                f"In {len(tied):,} ties you took the first of the best actions {first:,} times, "
+                f"where even chances give about {even:,.0f}. The book allows any tie-break, but "
+                "argmax always takes the first: while values stay tied, as before the first "
+                "reward, the agent keeps walking into one wall."
+            )
+            return Finding(
+                "biased-ties", message, reading.search(r"argmax|\.index\(|idxmax|key\s*="), False
+            )
+    return None

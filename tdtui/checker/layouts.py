@@ -1,0 +1,113 @@
+"""Which of a program's stores are its updates, and how its table may be laid out."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from tdtui.checker.record import Part, Site, Step, Store
+from tdtui.checker.situations import Layout
+
+LEAST = 10  # stores from one place, to say anything about it
+
+
+def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
+    """The likeliest first."""
+    updating = _updating_sites(part)
+    by_table: dict[str, set[int]] = defaultdict(set)
+    for site in updating:
+        by_table[sites[site].table].add(site)
+    has_steps = any(isinstance(event, Step) for event in part.events)
+    for group in dict.fromkeys(map(frozenset, [updating, *by_table.values()] if updating else [])):
+        stores = [each for each in part.events if isinstance(each, Store) and each.site in group]
+        predicts = _predicts(part, group, stores, sites[stores[0].site].table)
+        uses = Counter(store.table for store in stores)
+        plain = Layout(group, predicts)
+        ways = [plain]
+        if len(uses) == 2 and not predicts:
+            ways.insert(0, plain._replace(tables=tuple(uses)))
+        firsts = tuple(dict.fromkeys(store.state[0] for store in stores if len(store.state) > 1))
+        if len(uses) == 1 and len(firsts) == 2 and not predicts:
+            ways.append(plain._replace(tables=firsts, stacked=True))
+        yield from ways
+        if has_steps:
+            yield from (way._replace(in_order=True) for way in ways)
+
+
+def _updating_sites(part: Part) -> set[int]:
+    """Those that keep changing a table of estimates, rather than of counts, chances or scores."""
+    by_site: dict[int, list[Store]] = defaultdict(list)
+    blends: Counter[int] = Counter()  # stores that were worked out from the entry's old value
+    recalled: Counter[int] = Counter()  # or that found there what the last one had left
+    revisits: Counter[int] = Counter()
+    left: dict[tuple[Any, ...], float] = {}
+    lately: list[Store] = []
+    for store in part.events:
+        if not isinstance(store, Store):
+            lately = []
+            continue
+        lately = [*lately[-3:], store]
+        old = 0.0 if math.isnan(store.row[store.place]) else store.row[store.place]
+        numbers = [x for each in lately for x in each.notes.values()]
+        is_a_count = store.assigned - old == 1 and len(store.notes) < 6
+        if len(numbers) < 3 or is_a_count:
+            continue
+        by_site[store.site].append(store)
+        blends[store.site] += store.adds or old in numbers
+        cell = store.table, store.state, store.column
+        if cell in left:
+            revisits[store.site] += 1
+            was = math.trunc(left[cell]) if "int" in store.kind else left[cell]
+            recalled[store.site] += math.isclose(old, was, rel_tol=1e-3, abs_tol=1e-6)
+        left[cell] = store.assigned if math.isfinite(store.assigned) else 0.0
+
+    lasting = {
+        site
+        for site, stores in by_site.items()
+        if len(stores) >= LEAST
+        and recalled[site] > 0.7 * revisits[site] > 0
+        and _holds_estimates(stores)
+        and not _is_a_score(stores)
+    }
+    blending = {site for site in by_site if blends[site] > 0.9 * len(by_site[site])}
+    chosen = lasting & blending or lasting
+    tables = {store.table for site in chosen for store in by_site[site]}
+    return chosen | {site for site in blending if by_site[site][-1].table in tables}
+
+
+def _holds_estimates(stores: list[Store]) -> bool:
+    if "int" in stores[0].kind:  # then only by mistake
+        return any(store.assigned % 1 for store in stores)
+    return len({store.assigned for store in stores}) > 1
+
+
+def _is_a_score(stores: list[Store]) -> bool:
+    """As `returns[episode] += reward` is: it goes through its entries in order, and only once."""
+    cells = [(store.table, store.state, store.column) for store in stores]
+    changes = sum(one != other for one, other in pairwise(cells))
+    return changes == len(set(cells)) - 1 and changes > 0
+
+
+def _predicts(part: Part, sites: frozenset[int], stores: list[Store], name: str) -> bool:
+    """Q has a column for each action. Failing that, go by its shape and its name."""
+    pairs, action = set(), None
+    for event in part.events:
+        if isinstance(event, Step):
+            action = event.action
+        elif isinstance(event, Store) and event.site in sites and action is not None:
+            pairs.add((action, event.column))
+            action = None
+    if len(pairs) == len(dict(pairs)) == len({column for _, column in pairs}) > 1:
+        return False
+    if all(len(store.row) == 1 for store in stores):
+        return True
+    name = name.rpartition(".")[2].lower().lstrip("_")
+    if re.search(r"^q|_q|action", name):
+        return False
+    return (
+        bool(pairs)
+        or all(not store.state for store in stores)
+        or bool(re.match(r"[vu]|state", name))
+    )

@@ -1,0 +1,124 @@
+"""Why a program could not be judged, and whether that is its own doing."""
+
+import re
+
+from tdtui.checker.launching import TIME_LIMIT
+from tdtui.checker.reading import Reading
+from tdtui.checker.record import Error, Record, Step
+from tdtui.checker.source import Source
+from tdtui.checker.verdict import Finding
+from tdtui.inside.pace import ENOUGH
+
+# These can come of the way that we run it, or of another version of a package.
+NOT_THEIRS = {
+    "ImportError",
+    "ModuleNotFoundError",
+    "FileNotFoundError",
+    "PermissionError",
+    "OSError",
+}
+NOT_THEIRS |= {"EOFError", "SystemExit", "CannotCall", "OutOfTime", "MemoryError", "RecursionError"}
+FOREIGN = re.compile(
+    r"StandIn|'Bar'|'Target'|Meadow|module '|'(\w*Env|TimeLimit|OrderEnforcing|DataFrame)' object"
+)
+PYTHON_2 = re.compile(r"Missing parentheses in call|'(xrange|raw_input|unicode)'|iteritems|has_key")
+PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
+
+
+def is_theirs(error: Error, record: Record) -> bool:
+    if (
+        error.hurried
+        or error.line is None
+        or error.kind in NOT_THEIRS
+        or error.module != "builtins"
+    ):
+        return error.called == "target" and error.kind == "TypeError"
+    if FOREIGN.search(error.message) or PYTHON_2.search(error.message):
+        return False
+    if error.kind == "NameError" and error is not record.errors[0]:  # it may follow from that one
+        return False
+    if error.called not in ("", "train", "target"):  # our world or our arguments may not suit it
+        return error.kind in ("NameError", "UnboundLocalError") and not record.missing
+    is_syntax = error.kind in ("SyntaxError", "IndentationError", "TabError", "NotImplementedError")
+    if (
+        error.called == "train"
+        and error.kind in ("AttributeError", "TypeError", "KeyError", "ValueError")
+        and not error.was_learning
+    ):
+        return False
+    return is_syntax or error.was_learning or not record.missing
+
+
+def crash(error: Error, source: Source, is_fault: bool = True) -> Finding:
+    message = f"{error.kind}: {error.message}".removesuffix(": ")
+    return Finding("crash", message, source.place(error.file, error.line), is_fault)
+
+
+def cut_short(record: Record, source: Source) -> str:
+    """Where the updates were right as far as they went, but something else stopped them."""
+    stopping = [each for each in record.errors if each.was_learning and not each.hurried]
+    seen = sum(isinstance(event, Step) for part in record.parts for event in part.events)
+    if stopping and seen < ENOUGH // 4 and not is_theirs(stopping[0], record):
+        return f"Its first updates are right. {_why_stopped(stopping[0], source)}"
+    return ""
+
+
+def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
+    """What stopped us, and the least change that would help."""
+    if record.out_of_time:
+        stopped = [source.place(e.file, e.line) for e in record.errors if e.kind == "OutOfTime"]
+        where = f" at {stopped[0]} (`{stopped[0].code}`)" if stopped and stopped[0] else ""
+        return (
+            f"It was stopped after {TIME_LIMIT} seconds{where}, before enough of its learning had "
+            "been seen. Does it ever finish? If so, leave out the slow work that comes first."
+        )
+    if unread and len(unread[0].situations) + unread[0].extra_updates > 30:
+        return _why_unread(unread[0])
+    if record.missing:
+        return f"It imports {record.missing[0]}, which is not installed here. {PYTHON}"
+    for error in [error for error in record.errors if not error.hurried][:1]:
+        return _why_stopped(error, source)
+    if not record.has_ended:
+        return "It ended Python before the check was over. With --python, name Python 3.8 or later."
+    if unread:
+        return "It makes too few updates to tell the rules apart. Let it train for more episodes."
+    if any(isinstance(event, Step) for part in record.parts for event in part.events):
+        return (
+            "It takes steps, but no update of a table was seen. Write the update as an assignment "
+            "to one entry, such as Q[s][a] += alpha * error."
+        )
+    return (
+        "Nothing in it learns when it is run, and it has no function that takes an `env` and "
+        "trains on it. Add a few lines that make the world and call your training loop."
+    )
+
+
+def _why_unread(reading: Reading) -> str:
+    place = reading.place_of()
+    update = f"The update at {place} (`{place.code}`)" if place else "Its update"
+    if not reading.is_one_step:
+        return (
+            f"{update} runs several times in a step, as with planning, traces or replay. The "
+            "checker knows the one-step rules: turn those off to have the rest checked."
+        )
+    return (
+        f"{update} follows no one-step rule or mistake that the checker knows. It may be another "
+        "method, such as Monte Carlo. If not, look for any rounding, clipping or bonus in it, and "
+        "take that out for the check."
+    )
+
+
+def _why_stopped(error: Error, source: Source) -> str:
+    place = source.place(error.file, error.line)
+    where = f" at {place} (`{place.code}`)" if place else ""
+    never_calls = f"The file never calls `{error.called}`"
+    if error.kind == "CannotCall":
+        return f"{never_calls}, and {error.message}. Give it a default, or call it."
+    advice = "Mend that line, or add --python with the Python in which it runs."
+    if PYTHON_2.search(error.message):
+        advice = "It is written for Python 2: update that line."
+    elif error.kind in ("EOFError", "SystemExit"):
+        advice = "A check gives it no input and no arguments, so give those a default."
+    elif error.called:
+        advice = f"{never_calls}, so it was tried on a small grid: add a call with your own world."
+    return f"It stopped{where} with {error.kind}: {error.message.rstrip('.')}. {advice}"

@@ -1,0 +1,173 @@
+"""Rewrites the learner's code so that it tells the spy what it does. It computes what it did.
+
+Q[s][a] += x        spy.into(Q, site)[s][a] += x
+alpha * error       spy.note("alpha", alpha) * spy.note("error", error)
+rand() < epsilon    spy.choose(file, line, rand() < spy.note("epsilon", epsilon))
+env.step(a)         spy.step(env, names)(a)
+for x in xs: …      for x in spy.enter(loop, xs): if spy.leave(loop): break; …
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from itertools import count
+from types import CodeType
+from typing import Any, NamedTuple
+
+SPY = "__tdtui__"  # its name among the builtins
+ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
+NEVER_NUMBERS = (ast.List, ast.Tuple, ast.JoinedStr, ast.ListComp, ast.Dict, ast.Set)
+ABOUT_EXPLORING = re.compile(r"eps(?!od)|explor|greedy|^e$", re.IGNORECASE)
+
+_loops = count()
+
+
+class Site(NamedTuple):
+    """A place in the code that stores into a container."""
+
+    file: str
+    line: int
+    table: str  # as it is spelt there
+    function: str
+    depth: int  # of subscripts
+    adds: bool  # as in +=
+
+
+def rewritten(tree: ast.Module, source: str, filename: str, sites: list[Site]) -> ast.Module:
+    return ast.fix_missing_locations(Rewriter(source, filename, sites).visit(tree))  # type: ignore[no-any-return]
+
+
+def compiled(source: str, filename: str, sites: list[Site]) -> CodeType:
+    tree = rewritten(ast.parse(source, filename), source, filename, sites)
+    return compile(tree, filename, "exec", dont_inherit=True)
+
+
+def _ask(method: str, *arguments: Any) -> ast.Call:
+    nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
+    return ast.Call(ast.Attribute(ast.Name(SPY, ast.Load()), method, ast.Load()), nodes, [])
+
+
+def _shape(target: ast.expr) -> Any:
+    """`a, (b, c)` has the shape (None, (None, None))."""
+    return tuple(map(_shape, target.elts)) if isinstance(target, (ast.Tuple, ast.List)) else None
+
+
+class Rewriter(ast.NodeTransformer):
+    def __init__(self, source: str, filename: str, sites: list[Site]) -> None:
+        self.lines = [line.encode() for line in re.split(r"\r\n|\r|\n", source)]
+        self.filename, self.sites = filename, sites
+        self.scope: list[str] = []
+        self.unpacked: dict[int, tuple[str, ...]] = {}  # what each call's result goes into
+
+    def text(self, node: Any) -> str:
+        if node.end_lineno != node.lineno:
+            return f"(line {node.lineno}, column {node.col_offset} to line {node.end_lineno})"
+        line: bytes = self.lines[node.lineno - 1]
+        return line[node.col_offset : node.end_col_offset].decode()
+
+    def noted(self, node: ast.expr) -> ast.expr:
+        is_text = isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes))
+        if is_text or isinstance(node, NEVER_NUMBERS):
+            return self.visit(node)  # type: ignore[no-any-return]
+        return ast.copy_location(_ask("note", self.text(node), self.visit(node)), node)
+
+    # Arithmetic
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if not isinstance(node.op, ARITHMETIC):
+            return self.generic_visit(node)
+        node.left, node.right = self.noted(node.left), self.noted(node.right)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        sides = [node.left, *node.comparators]
+        chances = [side for side in sides if ABOUT_EXPLORING.search(self.text(side))]
+        is_a_draw = len(chances) == 1 and not any(isinstance(x, ast.Constant) for x in sides)
+        node.left, *node.comparators = (
+            self.noted(side) if side in chances else self.visit(side) for side in sides
+        )
+        if is_a_draw:
+            return ast.copy_location(_ask("choose", self.filename, node.lineno, node), node)
+        return node
+
+    def visit_match_case(self, node: Any) -> ast.AST:
+        """Its pattern only looks like an expression."""
+        wrapper = self.generic_visit(ast.Module(node.body, []))
+        node.body = wrapper.body  # type: ignore[attr-defined]
+        return node  # type: ignore[no-any-return]
+
+    # Stores
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        if isinstance(node.targets[0], (ast.Tuple, ast.List)):
+            self.unpacked[id(node.value)] = tuple(map(self.text, node.targets[0].elts))
+            self.generic_visit(node)
+            node.value = _ask("unpack", node.value, _shape(node.targets[0]))
+            return node
+        return self.generic_visit(node)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        node.value = self.noted(node.value)
+        if isinstance(node.target, ast.Subscript):
+            node.target = self.store(node.target, adds=True)
+        elif isinstance(node.target, ast.Name):
+            before = _ask("note", node.target.id, ast.Name(node.target.id, ast.Load()))
+            return [ast.copy_location(ast.Expr(before), node), node]
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        if isinstance(node.ctx, ast.Store):
+            return self.store(node, adds=False)
+        self.unpacked[id(node.value)] = ("[]",)
+        return self.generic_visit(node)
+
+    def store(self, target: ast.Subscript, adds: bool) -> ast.Subscript:
+        chain = [target]
+        while isinstance(chain[-1].value, ast.Subscript):
+            chain.append(chain[-1].value)
+        root, function = chain[-1].value, ".".join(self.scope)
+        site = Site(self.filename, target.lineno, self.text(root), function, len(chain), adds)
+        self.sites.append(site)
+        number = len(self.sites) - 1
+        chain[-1].value = ast.copy_location(_ask("into", self.visit(root), number), root)
+        for link in chain:
+            link.slice = self.visit(link.slice)
+        return target
+
+    # The world
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        called = node.func
+        if isinstance(called, ast.Attribute) and called.attr in ("step", "reset", "render"):
+            names = self.unpacked.get(id(node), ())
+            node.func = ast.copy_location(
+                _ask(called.attr, called.value, names, (self.filename, node.lineno)), called
+            )
+        return node
+
+    # Loops and scopes
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = _ask("enter", self.way_out(node), node.iter)
+        return node
+
+    def visit_While(self, node: ast.While) -> Any:
+        self.generic_visit(node)
+        return [ast.copy_location(ast.Expr(_ask("enter", self.way_out(node), None)), node), node]
+
+    def way_out(self, loop: ast.For | ast.While) -> int:
+        number = next(_loops)
+        leave = ast.If(_ask("leave", number), [ast.Break()], [])
+        loop.body.insert(0, ast.copy_location(leave, loop.body[0]))
+        return number
+
+    def visit_FunctionDef(self, node: Any) -> ast.AST:
+        self.scope.append(node.name)
+        self.generic_visit(node)
+        self.scope.pop()
+        return node  # type: ignore[no-any-return]
+
+    visit_ClassDef = visit_FunctionDef

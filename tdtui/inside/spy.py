@@ -1,0 +1,154 @@
+"""What the rewritten code calls. It turns a run into events, each a list that JSON can hold.
+
+["part", given]       a learner begins; `given` has the settings, if we chose them
+["site", number, …]   a place in the code that stores
+["world", facts]      a Gymnasium environment is stepped for the first time
+["choosing", file, line]  where it decides whether to explore
+["model", outcomes]   and has a table P; only when debugging
+["table", values]     the next store's table, whole; only when debugging
+["gap"]               some events have been left out
+["reset", observation]
+["step", …]           see `Worlds.step`
+["store", …]          see `Spy.record`
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Callable, Sequence
+
+from .cells import Cell, Finder, as_number, plain, whole
+from .pace import Pace
+from .rewriting import Site
+from .stand_ins import unpack
+from .worlds import Worlds
+
+Event = Sequence[Any]
+MOST_IDLE_STORES = 40  # from one place, with neither a step nor an update between
+
+
+class Spy:
+    def __init__(
+        self, send: Callable[[Event], None], hurries: bool, probes: bool, old_api: bool
+    ) -> None:
+        """If it `probes`, rewards get a little noise and a few episodes end early."""
+        self.send, self.pace, self.finder = send, Pace(hurries), Finder()
+        self.worlds = Worlds(self.report, self.pace, self.finder, probes, old_api)
+        self.step, self.reset, self.render = self.worlds.step, self.worlds.reset, self.worlds.render
+        self.enter, self.leave = self.pace.enter, self.pace.leave
+        self.unpack = unpack
+        self.sites: list[Site] = []
+        self.notes: dict[str, float] = {}  # the numbers in the arithmetic since the last event
+        self._tables: dict[int, tuple[int, Any]] = {}  # each is kept, so that its id stays its own
+        self.shown_sites: set[int] = set()  # whose tables are sent whole, before their first update
+        self._shown: set[int] = set()
+        self._choices: set[tuple[str, int, int]] = set()
+        self._heard: dict[int, tuple[int, int]] = {}  # by site: at what work, and how often then
+
+    def report(self, *event: Any) -> None:
+        """With the notes, if it is a step or a store."""
+        if event[0] in ("step", "store"):
+            event, self.notes = (*event, self.notes), {}
+        if not (self.pace.hurrying or self.pace.is_silent) or event[0] in ("site", "world"):
+            self.send(event)
+
+    def note(self, text: str, value: Any) -> Any:
+        number = value if type(value) is float else as_number(value)
+        if number is not None:
+            self.notes[text] = number
+        return value
+
+    def choose(self, file: str, line: int, outcome: Any) -> Any:
+        if (file, line, self.pace.parts) not in self._choices:
+            self._choices.add((file, line, self.pace.parts))
+            self.report("choosing", file, line)
+        return outcome
+
+    def into(self, root: Any, site: int) -> Target:
+        return Target(self, site, root)
+
+    def store(self, target: Target, key: Any, value: Any) -> None:
+        container = target.container
+        try:
+            key_of_one, assigned = _one_entry(container, key, value, target.row_before)
+            cell = (
+                None
+                if assigned is None
+                else self.finder.find(target.root, target.path, container, key_of_one)
+            )
+        except Exception:  # the store itself will say what is wrong
+            cell = None
+        if cell and target.site in self.shown_sites and id(cell.table) not in self._shown:
+            self._shown.add(id(cell.table))
+            self.report("table", whole(cell.table))
+        container[key] = value
+        if cell is not None and assigned is not None:
+            if target.row_before is not None:
+                cell = cell._replace(row=target.row_before)
+            self.record(target.site, cell, assigned)
+
+    def record(self, number: int, cell: Cell, assigned: float) -> None:
+        site, old = self.sites[number], cell.row[cell.place]
+        table = self._tables.setdefault(id(cell.table), (len(self._tables), cell.table))[0]
+        reads_old = site.adds or (0.0 if math.isnan(old) else old) in self.notes.values()
+        is_a_count = site.adds and assigned - old == 1
+        if number not in self._heard:
+            self.send(("site", number, *site[:4]))
+        heard_at, times = self._heard.get(number, (-1, 0))
+        times = times + 1 if heard_at == self.pace.work else 1
+        if reads_old and len(self.notes) >= 4 and not is_a_count:
+            was_hurrying = self.pace.hurrying
+            if self.pace.note_update(number, table):
+                self.send(("part", None))
+            elif was_hurrying and not self.pace.hurrying:
+                self.send(("gap",))
+        elif times > MOST_IDLE_STORES:  # as in filling a table
+            return
+        self._heard[number] = self.pace.work, times
+        place = plain(cell.state), plain(cell.column), cell.place
+        self.report(
+            "store",
+            number,
+            table,
+            *place,
+            cell.row,
+            assigned,
+            cell.kind,
+            site.adds,
+            self.pace.restarts,
+        )
+
+
+class Target:
+    """Stands for a container on the left of an assignment, as the subscripts are applied."""
+
+    __slots__ = ("container", "path", "root", "row_before", "site", "spy")
+
+    def __init__(self, spy: Spy, site: int, root: Any) -> None:
+        self.spy, self.site, self.root, self.container = spy, site, root, root
+        self.path: list[Any] = []
+        self.row_before: list[float] | None = None
+
+    def __getitem__(self, key: Any) -> Any:
+        item = self.container[key]
+        if len(self.path) + 1 < self.spy.sites[self.site].depth:
+            self.container = item
+            self.path.append(key)
+            return self
+        if getattr(item, "ndim", 0) == 1 and item.size > 1:  # += is about to change it in place
+            self.row_before = item.tolist()
+        return item
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.spy.store(self, key, value)
+
+
+def _one_entry(
+    container: Any, key: Any, value: Any, row_before: list[float] | None
+) -> tuple[Any, float | None]:
+    """The key and the number. Adding to a whole row counts, if it changes just one entry."""
+    if row_before is None:
+        return key, as_number(value)
+    changed = [place for place, x in enumerate(value.tolist()) if x != row_before[place]]
+    keys = [each for each in (key if isinstance(key, tuple) else [key]) if each != slice(None)]
+    return (*keys, changed[0]), float(value[changed[0]]) if len(changed) == 1 else None

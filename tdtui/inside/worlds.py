@@ -1,0 +1,168 @@
+"""Stands between the learner's code and its world, at each `step` and `reset`."""
+
+from __future__ import annotations
+
+import random
+import re
+from typing import Any, Callable, Sequence
+
+from .cells import Finder, as_number, is_number, plain
+from .pace import Pace
+
+Names = Sequence[str]  # that the code unpacks a result into
+Place = Sequence[Any]  # a file and a line
+REWARD = re.compile(r"^(self\.)?(r|rw\w*|r_?\d|\w*rew\w*)$", re.IGNORECASE)
+DONE = re.compile(r"done|term|end|finish|over|^d$", re.IGNORECASE)
+ENDINGS = ["truncated", "terminated"]
+# The steps at which a probe ends an episode, in each way by turns.
+STAGED = {step: ENDINGS[step // 37 % 2] for step in range(185, 629, 37)}
+STAGED.update({step: ENDINGS[1 - step % 2] for step in range(2001, 3500, 53)})
+
+
+class Worlds:
+    def __init__(
+        self, report: Callable[..., None], pace: Pace, finder: Finder, probes: bool, old_api: bool
+    ) -> None:
+        self.report, self.pace, self.finder = report, pace, finder
+        self.probes, self.old_api = probes, old_api
+        self.has_probed = self.shows_models = False
+        self._noise = random.Random(1)
+        self._inside = False  # a step, which may be a wrapper's that calls another
+        self._facts: dict[str, Any] = {}
+        self._known: Any = None
+        self._was_reset: Any = None
+
+    def render(self, world: Any, _names: Names, _place: Place) -> Any:
+        return (lambda *_, **__: None) if _is_gymnasium(world) else world.render
+
+    def reset(self, world: Any, names: Names, _place: Place) -> Any:
+        if not hasattr(world, "step"):
+            return world.reset
+
+        def reset(*arguments: Any, **options: Any) -> Any:
+            observation = result = world.reset(*arguments, **options)
+            if _is_gymnasium(world) and _has_info(result):
+                observation = result[0]
+                result = observation if self.old_api and not names else result
+            if not self._inside and not _is_an_agent(world):
+                self._was_reset = world
+                self.report("reset", plain(observation))
+            return result
+
+        return reset
+
+    def step(self, world: Any, names: Names, place: Place) -> Any:
+        if not (hasattr(world, "reset") or len(names) > 2) or _is_an_agent(world):
+            return world.step
+
+        def step(*arguments: Any, **options: Any) -> Any:
+            was_inside, self._inside = self._inside, True
+            try:
+                result = world.step(*arguments, **options)
+            finally:
+                self._inside = was_inside
+            given = [*arguments, *options.values()]
+            if not (isinstance(result, (tuple, list)) and len(result) > 1 and len(given) <= 2):
+                return result
+            action = given[-1] if given else 0
+            if not was_inside:
+                result = self._seen(world, list(result), names, action, place)
+            if _is_gymnasium(world) and len(result) == 5 and self._wants_four(names):
+                observation, reward, terminated, truncated, info = result
+                if truncated and isinstance(info, dict):
+                    info = {**info, "TimeLimit.truncated": not terminated}
+                return observation, reward, terminated or truncated, info
+            return result
+
+        return step
+
+    def _wants_four(self, names: Names) -> bool:
+        is_exact = len(names) > 1 and not any(name.startswith("*") for name in names)
+        return len(names) == 4 if is_exact else self.old_api
+
+    def _seen(
+        self, world: Any, result: list[Any], names: Names, action: Any, place: Place
+    ) -> tuple[Any, ...]:
+        at = _places(world, result, names)
+        ends = {name: bool(result[at[name]]) for name in ENDINGS if name in at}
+        is_over = any(ends.values())
+        staged = STAGED.get(self.pace.steps, "") if self.probes and not is_over else ""
+        if staged in at:
+            result[at[staged]] = ends[staged] = True
+        elif self.probes and "reward" in at and not is_over:  # so that every update tells something
+            result[at["reward"]] = result[at["reward"]] - self._noise.randint(1, 9) / 100
+        self.has_probed |= self.probes
+        if world is not self._known:
+            if world is not self._was_reset:  # some programs make a new world for each episode
+                self.report("reset", None)
+            self._meet(world, tells_apart="truncated" in at and not self._wants_four(names))
+        self.pace.note_step(is_over and ends.get("terminated", False))
+        reward = as_number(result[at["reward"]]) if "reward" in at else None
+        flags = ends.get("terminated"), ends.get("truncated", False), staged in at
+        self.report("step", *place, plain(action), plain(result[at["observation"]]), reward, *flags)
+        return tuple(result)
+
+    def _meet(self, world: Any, tells_apart: bool) -> None:
+        self._known, spec = world, getattr(world, "spec", None)
+        actions = getattr(getattr(world, "action_space", None), "n", 0)
+        self.finder.actions = int(actions) if is_number(actions) else 0
+        inner, limit = world, None
+        while inner is not None and _is_gymnasium(inner):
+            limit = limit or vars(inner).get("_max_episode_steps")
+            inner = vars(inner).get("env")
+        arguments = getattr(spec, "kwargs", None) or {}
+        facts = {
+            "name": str(getattr(spec, "id", None) or type(world).__name__),
+            "arguments": {str(k): plain(x) for k, x in arguments.items() if k != "render_mode"},
+            "actions": self.finder.actions,
+            "limit": plain(limit),
+            "tells_apart": tells_apart,
+            "is_gymnasium": _is_gymnasium(world),
+        }
+        if facts != self._facts:
+            self._facts = facts
+            self.report("world", facts)
+            if self.shows_models:
+                self.report("model", _model(getattr(world, "unwrapped", world)))
+
+
+def _model(world: Any) -> list[Any] | None:
+    """The outcomes of each state and action, if it has them in the form of Gymnasium's `P`."""
+    try:
+        rows = [world.P[state] for state in range(len(world.P))]
+        return [
+            [[[float(x) for x in outcome[:4]] for outcome in row[a]] for a in range(len(row))]
+            for row in rows
+        ]
+    except Exception:
+        return None
+
+
+def _places(world: Any, result: list[Any], names: Names) -> dict[str, int]:
+    """Where each thing stands in what `step` returned."""
+    flags = [place for place, x in enumerate(result) if type(x).__name__.startswith("bool")]
+    if _is_gymnasium(world) or len(names) != len(result):
+        rewards, ends = [1], [2] if len(result) > 2 else []
+    else:
+        rewards = [place for place, name in enumerate(names) if REWARD.search(name)]
+        ends = flags or [place for place, name in enumerate(names) if DONE.search(name)]
+    places = {"reward": rewards[0]} if rewards and is_number(result[rewards[0]]) else {}
+    if ends and (ends[0] in flags or result[ends[0]] in (0, 1)):
+        places["terminated"] = ends[0]
+    if len(result) == 5 and ends[:1] == [2] and (3 in flags or _is_gymnasium(world)):
+        places["truncated"] = 3
+    others = [place for place in range(len(result)) if place not in places.values()]
+    return {"observation": (others or [0])[0], **places}
+
+
+def _is_gymnasium(world: Any) -> bool:
+    return hasattr(type(world), "unwrapped")
+
+
+def _is_an_agent(thing: Any) -> bool:
+    """Some have a `step` and a `reset` of their own."""
+    return bool(re.search(r"agent|learner|sarsa|schedul", type(thing).__name__, re.IGNORECASE))
+
+
+def _has_info(result: Any) -> bool:
+    return isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], dict)

@@ -1,0 +1,1 @@
+"""The user's own running program, as a source for the screen."""
