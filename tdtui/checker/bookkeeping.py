@@ -8,7 +8,7 @@ from typing import Any
 from tdtui.checker import wording
 from tdtui.checker.reading import Reading
 from tdtui.checker.record import Part, Reset, Step
-from tdtui.checker.situations import Move, is_discrete, is_whole
+from tdtui.checker.situations import Move, flat, is_discrete, is_whole
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 
@@ -17,6 +17,7 @@ def about_the_loop(reading: Reading) -> Iterator[Finding]:
     yield from _whole_numbers(reading)
     if reading.is_one_step:
         yield from state_left_behind(reading)
+        yield from _wrong_row(reading)
     if reading.fit:
         yield from _wasted_steps(reading)
         yield from _wrong_column(reading)
@@ -53,7 +54,7 @@ def state_left_behind(reading: Reading) -> Iterator[Finding]:
             f"The agent went from {first.before} to {later.before}, but its update there still "
             f"went to the row for {first.before}."
         )
-        why = "The code never moves on from its first state. End each pass with state = next_state."
+        why = "The code never moves on from its first state. At the end of each pass, set S to S′."
         place = reading.place_of(later.situation)
         yield Finding("state-not-advanced", f"{example} {why}", place, why=why)
 
@@ -77,6 +78,21 @@ def _wasted_steps(reading: Reading) -> Iterator[Finding]:
             "the same row. Call step once in each pass, and keep what it returns."
         )
     yield Finding("wasted-step", message, reading.place_of_step(wasted[0]), is_fault=bool(mixed))
+
+
+def _wrong_row(reading: Reading) -> Iterator[Finding]:
+    """Some updates go to the state that the step led to."""
+    learned = [move for move in reading.moves if move.situation and is_discrete(move.before)]
+    rows = [(m, reading.layout.key(m.situation)) for m in learned if m.situation]
+    strays = [(move, key) for move, key in rows if key != flat(move.before)]
+    ahead = [move for move, key in strays if key == flat(move.step.observation)]
+    if len(ahead) > max(4, len(strays) / 2):
+        why = "S is overwritten before its update, or is a list that `step` changes. Keep a copy."
+        example = (
+            f"The agent went from {ahead[0].before} to {ahead[0].step.observation}, but the update "
+            f"went to the row for {ahead[0].step.observation}."
+        )
+        yield Finding("unknown", f"{example} {why}", reading.place_of(ahead[0].situation), why=why)
 
 
 def _wrong_column(reading: Reading) -> Iterator[Finding]:

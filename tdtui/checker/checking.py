@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
-from tdtui.checker.judge import judge, readings_of
+from tdtui.checker.examining import Examined, examine_runs
 from tdtui.checker.launching import watch
-from tdtui.checker.reading import Reading
 from tdtui.checker.record import Record
 from tdtui.checker.source import Source, read_source
 from tdtui.checker.verdict import ALGORITHMS, Verdict
@@ -19,12 +17,6 @@ from tdtui.user_code import names_a_file
 MOST_FILES = 5000
 
 
-class Examined(NamedTuple):
-    record: Record
-    readings: list[Reading]
-    verdict: Verdict
-
-
 def checkable(name: str) -> str:
     algo = "" if names_a_file(name) else find_method(name).name
     if algo not in ALGORITHMS:
@@ -33,17 +25,13 @@ def checkable(name: str) -> str:
 
 
 def examine(source: Source, algo: str | None, python: str | None) -> Examined:
-    """If our probing may be what made it fail, it is run again just as it is."""
-    for probes in (True, False):
+    def run(probes: bool) -> Record:
         record = watch(source, python, probes)
         if record.absent_function:
             raise BadInput(f"{source.path.name} has no function `{record.absent_function}`")
-        readings = readings_of(record, source, algo)
-        verdict = judge(record, source, algo, readings)
-        failed = [error for error in record.errors if error.probed and not error.hurried]
-        if record.out_of_time or not any(e.was_learning or verdict.reason for e in failed):
-            break
-    return Examined(record, readings, verdict)
+        return record
+
+    return examine_runs(run, source, algo)
 
 
 def files_in(given: Sequence[str]) -> list[str]:

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from tdtui.checker import wording
 from tdtui.checker.fitting import Fit, Term
 from tdtui.checker.reading import Reading
-from tdtui.checker.situations import Move, Situation
+from tdtui.checker.situations import Move, Situation, is_discrete
 from tdtui.checker.verdict import Finding
 
 BOOTSTRAP = "After a terminal step nothing more is to be had, so the target is R alone."
 HARMLESS_BOOTSTRAP = (
-    "The target adds the value of S′ even after a terminal step. The book's pseudocode does too, "
-    "and it does no harm while a terminal state's values stay 0. It fails where a terminal "
-    "observation repeats a live state, as in Blackjack, or first values are not 0."
+    "The target adds the value of S′ even after a terminal step. That does no harm while a "
+    "terminal state's values stay 0. To be safe in any world, make the target R alone there."
+)
+IN_ANY_WORLD = (
+    "The book's pseudocode allows this only while a terminal state's values are 0, and they are "
+    "not where it looks just like a live state, as in Blackjack."
 )
 TRUNCATION = (
     "An episode that is only cut short has not ended: the next state keeps its worth, so only "
@@ -52,6 +55,21 @@ def about_endings(reading: Reading) -> Iterator[Finding]:
         yield from _unseen_endings(reading)
 
 
+def why_in_doubt(reading: Reading, findings: list[Finding]) -> str:
+    """It adds a terminal state's value, which may or may not be 0."""
+    is_noted = any(finding.message == HARMLESS_BOOTSTRAP for finding in findings)
+    if not is_noted or any(m.step.terminated and not m.step.staged for m in reading.moves):
+        return ""
+    begins_at_0 = not any(reading.situations[0].row)
+    if begins_at_0 and is_discrete(reading.moves[0].step.observation):
+        return ""
+    return (
+        f"Its updates are right in mid-episode, but it reached no terminal state in "
+        f"{len(reading.moves):,} steps. It would add that state's value to the target, which is "
+        "wrong unless that value is 0. Make the target R alone there, to be sure."
+    )
+
+
 def _terminal_steps(reading: Reading) -> Iterator[Finding]:
     fit = reading.fit
     assert fit
@@ -65,7 +83,7 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
     if harmful:
         yield _bootstrap(reading, fit, *(visible or harmful)[0])
     elif leaning:
-        place = reading.place_of(leaning[0][0])
+        place = reading.place_of_target(leaning[0][0], defined=False)
         yield Finding("terminal-bootstrap", HARMLESS_BOOTSTRAP, place, is_fault=False)
 
     real = [move for move in reading.moves if move.step.terminated and not move.step.staged]
@@ -108,9 +126,10 @@ def _bootstrap(reading: Reading, fit: Fit, s: Situation, last: LastUpdate) -> Fi
     example = wording.compared(s, fit, fit, last.worth, 0.0, last.reward)
     cause = "Here the terminal state's value is not 0, and your target adds it."
     if reading.is_a_target:
-        cause = HARMLESS_BOOTSTRAP.partition(". ")[2].replace("does too", "allows this")
+        cause = IN_ANY_WORLD
     why = f"{BOOTSTRAP} {cause}"
-    return Finding("terminal-bootstrap", f"{example} {why}", reading.place_of(s), why=why)
+    place = reading.place_of(s) if reading.is_a_target else reading.place_of_target(s, False)
+    return Finding("terminal-bootstrap", f"{example} {why}", place, why=why)
 
 
 def is_skipped(reading: Reading, move: Move) -> bool:

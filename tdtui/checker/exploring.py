@@ -266,9 +266,9 @@ def _biased_ties(reading: Reading, choices: list[Choice]) -> Finding | None:
         if tied and first - even > 3.7 * spread:
             message = (
                 f"In {len(tied):,} ties you took the first of the best actions {first:,} times, "
-                f"where even chances give about {even:,.0f}. The book allows any tie-break, but "
-                "argmax always takes the first: while values stay tied, as before the first "
-                "reward, the agent keeps walking into one wall."
+                f"where even chances give about {even:,.0f}. The book allows that, but while "
+                "values stay tied the agent keeps walking one way. To learn sooner, draw among "
+                "the best: np.random.choice(np.flatnonzero(q == q.max()))."
             )
             return Finding(
                 "biased-ties", message, reading.search(r"argmax|\.index\(|idxmax|key\s*="), False

@@ -20,8 +20,8 @@ from typing import Any
 
 import numpy as np
 
-from tdtui.checker.judge import judge, readings_of
-from tdtui.checker.record import record_of
+from tdtui.checker.examining import examine_runs
+from tdtui.checker.record import Record, record_of
 from tdtui.checker.source import Source
 from tdtui.checker.targets import CALLS
 from tdtui.checker.verdict import Verdict
@@ -46,10 +46,11 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
     if not lines and not is_a_target(function):
         return Verdict(reason="Python no longer has its source. Put it in a file, and check that.")
     source = Source(Path(file), [(1, "\n".join(lines))], [None])
-    for probes in (True, False):
+
+    def run(probes: bool) -> Record:
         sent: list[str] = []
         old_api = uses_the_old_api(_source_of(inner))
-        spy = Spy(lambda event, sent=sent: sent.append(json.dumps(event)), True, probes, old_api)  # type: ignore[misc]
+        spy = Spy(lambda event: sent.append(json.dumps(event)), True, probes, old_api)
         program, quiet = Program(spy, {file}), io.StringIO()
         with (
             tempfile.TemporaryDirectory() as scratch,
@@ -70,9 +71,9 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
             part.given |= {"function": inner.__name__} if part.given else {}
         for other in program.files - {file}:
             source.others[other] = [line.rstrip("\n") for line in linecache.getlines(other)]
-        if not any(error.probed and not error.hurried for error in record.errors):
-            break
-    return judge(record, source, algo, readings_of(record, source, algo))
+        return record
+
+    return examine_runs(run, source, algo).verdict
 
 
 class Copier:

@@ -1,5 +1,9 @@
 """From the record of a program's run to the verdict on it.
 
+A *part* of the record is what one learner did. A *site* is a place in the code that stores into a
+table. A *situation* is one update, with all that it could depend on. A *reading* is one learner's
+situations, with the formula that they follow.
+
 1. `reading` finds the stores that are updates, and pairs each with its step and with S′.
 2. `fitting` finds the formula, right or mistaken, that gives them all.
 3. `rule`, `endings`, `exploring` and `bookkeeping` each say what is wrong in their own field.
@@ -12,7 +16,7 @@ from tdtui.checker import bookkeeping, endings, exploring, obstacles, rule, targ
 from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
 from tdtui.checker.mistakes import RIGHT_FORM
 from tdtui.checker.reading import Reading, read
-from tdtui.checker.record import Part, Record, Site
+from tdtui.checker.record import Error, Part, Record, Site
 from tdtui.checker.situations import Layout
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding, Learner, Verdict
@@ -30,8 +34,8 @@ def readings_of(record: Record, source: Source, wanted: str | None) -> list[Read
     file, line, results = record.targets
     situations = targets.situations_of(results)
     fit = best_fit(situations, wanted)
-    if fit and (fit.form, fit.alpha, fit.reward) != (RIGHT_FORM, ONE, WORLDS_REWARD):
-        fit = fit if fit.form is not RIGHT_FORM else None
+    if fit and fit.form is RIGHT_FORM and (fit.alpha, fit.reward) != (ONE, WORLDS_REWARD):
+        fit = None  # a target has no α, and only one R, so that formula fits by chance
     sites = {0: Site(file, line, "", "")}
     return [
         Reading(source, sites, Part(), Layout(frozenset()), situations, fit=fit, is_a_target=True)
@@ -40,7 +44,7 @@ def readings_of(record: Record, source: Source, wanted: str | None) -> list[Read
 
 def judge(record: Record, source: Source, wanted: str | None, readings: list[Reading]) -> Verdict:
     algos = [rule.algo_of(reading, wanted) if reading.fit else None for reading in readings]
-    if wanted in algos:  # the file's other algorithms were not asked about
+    if wanted and wanted in algos:  # the file's other algorithms were not asked about
         readings = [
             reading for reading, algo in zip(readings, algos, strict=True) if algo == wanted
         ]
@@ -58,12 +62,10 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
 
     theirs = [error for error in record.errors if obstacles.is_theirs(error, record)]
     if not (learners or findings):
-        is_a_notebook = source.numbers != [None]
-        fatal = [e for e in theirs if e.was_learning or e.called or not (unread or is_a_notebook)]
-        if fatal and (fatal[0] is record.errors[0] or fatal[0].was_learning):
-            return Verdict(findings=[obstacles.crash(fatal[0], source)])
-        return Verdict(reason=obstacles.why_unchecked(record, source, unread))
-    findings += [obstacles.crash(error, source) for error in theirs if error.was_learning][:1]
+        return _with_nothing_read(record, source, unread, theirs)
+    findings += [
+        obstacles.crash(error, source) for error in theirs if error.was_learning or error.called
+    ][:1]
     places = {learner.place for learner in learners.values()}
     for reading in unread:
         if len(reading.situations) > WORTH_A_MENTION and reading.place_of() not in places:
@@ -73,11 +75,23 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)
     doubts = [obstacles.cut_short(record, source)]
+    doubts += [endings.why_in_doubt(each, findings) for each in readings if each.fit and each.moves]
     if not any(part.choosing for part in record.parts):
         doubts += [exploring.why_all_at_random(each) for each in readings if each.fit]
     has_faults = any(finding.is_fault for finding in findings)
     reason = "" if has_faults else next(filter(None, doubts), "")
-    return Verdict(list(learners.values()), list(distinct.values()), reason, _how(record, readings))
+    return Verdict(list(learners.values()), list(distinct.values()), reason, _how(readings))
+
+
+def _with_nothing_read(
+    record: Record, source: Source, unread: list[Reading], own_errors: list[Error]
+) -> Verdict:
+    """It is wrong only if an error of its own is what kept it from learning."""
+    for error in own_errors:
+        may_be_beside_the_point = not error.called and (unread or source.is_a_notebook)
+        if error.was_learning or (error is record.errors[0] and not may_be_beside_the_point):
+            return Verdict(findings=[obstacles.crash(error, source)])
+    return Verdict(reason=obstacles.why_unchecked(record, source, unread))
 
 
 def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
@@ -114,20 +128,19 @@ def _order(finding: Finding) -> tuple[object, ...]:
     return not finding.is_fault, (place.file, place.cell or 0, place.line) if place else ("", 0, 0)
 
 
-def _how(record: Record, readings: list[Reading]) -> str:
+def _how(readings: list[Reading]) -> str:
     if not readings:
         return ""
     first = readings[0]
     if first.is_a_target:
         return f"Its `target` function was tried on {len(first.situations):,} steps."
     updates = f"{sum(len(reading.situations) for reading in readings):,} updates"
-    nudged = ", with each reward nudged a little" if record.was_probed else ""
     if not first.given:
-        return f"It was watched through {updates} in its own world{nudged}."
+        return f"It was watched through {updates} in its own world."
     signs = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
     given = ", ".join(f"{sign} {first.given[n]:g}" for n, sign in signs.items() if n in first.given)
     world = "its own world" if first.given.get("own_world", True) else "a small grid"
     return (
         f"`{first.given['function']}` was called on {world}{f', with {given}' if given else ''}, "
-        f"and watched through {updates}{nudged}."
+        f"and watched through {updates}."
     )

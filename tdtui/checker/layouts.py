@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from tdtui.checker.record import Part, Site, Step, Store
@@ -16,11 +17,8 @@ LEAST = 10  # stores from one place, to say anything about it
 def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
     """The likeliest first."""
     updating = _updating_sites(part)
-    by_table: dict[str, set[int]] = defaultdict(set)
-    for site in updating:
-        by_table[sites[site].table].add(site)
     has_steps = any(isinstance(event, Step) for event in part.events)
-    for group in dict.fromkeys(map(frozenset, [updating, *by_table.values()] if updating else [])):
+    for group in _groups(updating, sites):
         stores = [each for each in part.events if isinstance(each, Store) and each.site in group]
         predicts = _predicts(part, group, stores, sites[stores[0].site].table)
         uses = Counter(store.table for store in stores)
@@ -34,6 +32,17 @@ def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
         yield from ways
         if has_steps:
             yield from (way._replace(in_order=True) for way in ways)
+
+
+def _groups(updating: set[int], sites: dict[int, Site]) -> list[frozenset[int]]:
+    """Of the sites that may make up one learner: all, or those of one table, or of one function."""
+    classes = {sites[site].function.rpartition(".")[0] for site in updating} - {""}
+    groups: dict[object, set[int]] = defaultdict(set)
+    for kinship in (lambda _: "all", attrgetter("table"), attrgetter("function")):
+        for site in sorted(updating):
+            owner = sites[site].function.rpartition(".")[0] if len(classes) > 1 else ""
+            groups[kinship, kinship(sites[site]), owner].add(site)
+    return list(dict.fromkeys(map(frozenset, groups.values())))
 
 
 def _updating_sites(part: Part) -> set[int]:
@@ -109,5 +118,5 @@ def _predicts(part: Part, sites: frozenset[int], stores: list[Store], name: str)
     return (
         bool(pairs)
         or all(not store.state for store in stores)
-        or bool(re.match(r"[vu]|state", name))
+        or bool(re.match(r"[vu]|state", name) and len(stores[0].state) < 2)
     )

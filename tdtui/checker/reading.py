@@ -1,8 +1,10 @@
 """One learner in a program, as it has been read: its updates, and the formula that they follow."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from tdtui.checker.fitting import Fit, Term, best_fit, ordinary
@@ -11,6 +13,8 @@ from tdtui.checker.record import Part, Record, Site, Step, Store
 from tdtui.checker.situations import Follower, Layout, Move, Situation, is_whole
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Place
+
+TARGET_LINES = 12  # above an update, in which its target is looked for
 
 
 @dataclass
@@ -51,6 +55,20 @@ class Reading:
     def place_of(self, s: Situation | None = None) -> Place | None:
         site = self.sites[s.store.site] if s and s.store else self.site
         return self.source.place(site.file, site.line)
+
+    def place_of_target(self, s: Situation | None, defined: bool) -> Place | None:
+        """Where the worth of S′ enters the target or, if `defined`, where it is worked out."""
+        site = self.sites[s.store.site] if s and s.store else self.site
+        lines = self.source.lines_of(site.file)
+        above = range(site.line, max(0, site.line - TARGET_LINES), -1)
+        for text in sorted(self.carriers, key=lambda text: (len(text), text)):
+            patterns = [rf"(?<![\w.]){re.escape(text)}(?!\w)"]
+            if defined and text.isidentifier():
+                patterns.insert(0, rf"^\s*{text}\s*\+?=(?!\s*0\.?0?\s*$)")
+            for pattern, line in product(patterns, above):
+                if re.search(pattern, "".join(lines[line - 1 : line]).partition("#")[0]):
+                    return self.source.place(site.file, line)
+        return self.place_of(s)
 
     def place_of_step(self, move: Move) -> Place | None:
         return self.source.place(move.step.file, move.step.line)

@@ -84,7 +84,6 @@ class Record:
     absent_function: str = ""
     out_of_time: bool = False
     has_ended: bool = False
-    was_probed: bool = False
 
     def add(self, sent: Sequence[Any]) -> Event | None:
         """Returns it if it is one of a part's events, which the caller may then keep."""
@@ -119,7 +118,7 @@ class Record:
             case "no function":
                 self.absent_function = facts[0]
             case "end":
-                self.has_ended, self.was_probed = True, facts[0]["probed"]
+                self.has_ended = True
                 self.missing, self.out_of_time = facts[0]["missing"], facts[0]["out_of_time"]
         return None
 

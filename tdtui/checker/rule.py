@@ -60,7 +60,10 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
 
     def finding(name: str, why: str, mended: Fit) -> Finding:
         s, example = _example(reading, fit, mended)
-        return Finding(name, f"{example} {why}".strip(), reading.place_of(s), why=why)
+        place = reading.place_of_target(s, defined=name != "missing-gamma")
+        if name == "update-arithmetic" or reading.is_a_target:
+            place = reading.place_of(s)
+        return Finding(name, f"{example} {why}".strip(), place, why=why)
 
     is_one_sided = (
         wanted == "double-q" and fit.theory.why == NO_FUTURE and not reading.layout.tables

@@ -34,6 +34,12 @@ class Layout(NamedTuple):
             return int(store.table != self.tables[0]), store.state
         return 0, (store.table, store.state)
 
+    def key(self, s: "Situation") -> tuple[Any, ...]:
+        """Of the state that it updates, in the code's own table."""
+        assert s.store
+        state = s.state if self.tables else s.state[1]
+        return flat((state, s.store.column) if self.predicts and len(s.row) > 1 else state)
+
 
 @dataclass(eq=False)
 class Move:
@@ -42,6 +48,7 @@ class Move:
     episode: int
     number: int  # in its episode, from 1
     situation: "Situation | None" = None
+    next_action: Any = None  # of the step that follows it in its episode
     set_to: float | None = None  # an entry that it gave a value outright, with no update
 
 
@@ -104,6 +111,7 @@ class Follower:
         self.extra_updates = 0  # that had no step of their own
         self._tried: dict[Any, frozenset[int]] = {}
         self._tables: set[int] = set()
+        self._numbered: set[int] = set()  # actions that are their own columns' numbers
         self._numbers: Notes = {}
         self._fresh: Notes = {}
         self._waiting: deque[Move] = deque(maxlen=self._waiting_room)
@@ -129,6 +137,8 @@ class Follower:
         if isinstance(event, Step):
             if self.move and self.move.step.terminated and self._length:  # it needs no reset
                 self._begin_episode(None)
+            if self.move and self._length:
+                self.move.next_action = event.action
             self._has_steps, self._length = True, self._length + 1
             self.move = Move(event, self._observation, self._episode, self._length)
             self._observation = event.observation
@@ -167,6 +177,8 @@ class Follower:
         now.guessed = math.isnan(store.row[store.place])
         if move:
             move.situation = now
+            if move.step.action == store.column == store.place:
+                self._numbered.add(store.place)
             if is_discrete(move.before):
                 self.state_of[move.before] = state, store.place
         yield from self.finish(now)
@@ -197,7 +209,9 @@ class Follower:
             last.guessed |= any(map(math.isnan, following.store.row))
         elif last.step and last.step.observation in self.state_of:
             state, place = self.state_of[last.step.observation]
-            self._look(last, state, place if self.layout.predicts else None)
+            assert last.move
+            chosen = last.move.next_action if last.move.next_action in self._numbered else None
+            self._look(last, state, place if self.layout.predicts else chosen)
         updated = self.rows[last.side, last.state].copy()
         assert last.store
         updated[last.place] = math.trunc(last.new) if is_whole(last.store) else last.new
@@ -225,6 +239,13 @@ def _follows(move: Move | None, following: Move | None) -> bool:
     if move is None or following is None:
         return move is following  # with no steps to go by, it is the best guess
     return (following.episode, following.number) == (move.episode, move.number + 1)
+
+
+def flat(key: Any) -> tuple[Any, ...]:
+    """((2, 3.0),) and (2, 3) are one key."""
+    if isinstance(key, tuple):
+        return tuple(part for each in key for part in flat(each))
+    return (int(key) if isinstance(key, int | float) and key % 1 == 0 else key,)
 
 
 def is_discrete(observation: Any) -> bool:

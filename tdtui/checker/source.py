@@ -42,6 +42,10 @@ class Source:
     function: str = ""  # that the user picked
     others: dict[str, list[str]] = field(default_factory=dict)  # files, by their running names
 
+    @property
+    def is_a_notebook(self) -> bool:
+        return None not in self.numbers
+
     def lines_of(self, file: str) -> list[str]:
         if self.is_main(file):
             return "\n".join(text for _, text in self.cells).split("\n")
@@ -60,9 +64,9 @@ class Source:
             return None
         code = "".join(self.lines_of(file)[line - 1 : line]).strip()[:200]
         if not self.is_main(file):
-            return Place(Path(file).name, line, None, code)
+            return Place(Path(file).name, line, None, code, line)
         index = max(i for i, (first, _) in enumerate(self.cells) if first <= line)
-        return Place("", line - self.cells[index][0] + 1, self.numbers[index], code)
+        return Place("", line - self.cells[index][0] + 1, self.numbers[index], code, line)
 
     def search(self, pattern: str, file: str, near: int) -> Place | None:
         """The nearest matching line, looking down before up."""

@@ -12,6 +12,7 @@ class Place(NamedTuple):
     line: int  # in a notebook, within the cell
     cell: int | None
     code: str
+    running_line: int  # counted through all the cells
 
     def __str__(self) -> str:
         parts = [self.file, f"cell {self.cell}" if self.cell else "", f"line {self.line}"]

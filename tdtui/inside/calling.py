@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Callable, Iterator, Mapping
 
 from . import meadow
-from .functions import innermost, parameters_of
+from .functions import innermost, parameters_of, row_of
 from .stand_ins import StandIn
 
 GIVEN = {"episodes": 1000, "alpha": 0.25, "gamma": 0.75, "epsilon": 0.3}
@@ -37,14 +37,19 @@ class CannotCall(Exception):
     pass
 
 
+POLICY_FORMS = ("action", "chances")  # what a policy may be meant to give for a state
+
+
 class EvenPolicy:
     """Code may call its policy, or index it."""
 
-    def __init__(self, env: Any) -> None:
-        self.sample = env.action_space.sample
+    def __init__(self, env: Any, form: str) -> None:
+        self.space, self.form = env.action_space, form
 
-    def __call__(self, *_: Any) -> int:
-        return int(self.sample())
+    def __call__(self, *_: Any) -> Any:
+        if self.form == "action":
+            return int(self.space.sample())
+        return row_of([1 / self.space.n] * self.space.n)
 
     __getitem__ = __call__
 
@@ -99,8 +104,8 @@ def is_a_world(cls: type) -> bool:
 class Caller:
     """Makes one call. `given` is the settings that it chose."""
 
-    def __init__(self, scope: Mapping[str, Any]) -> None:
-        self.scope = scope
+    def __init__(self, scope: Mapping[str, Any], policy_form: str) -> None:
+        self.scope, self.policy_form = scope, policy_form
         self.given: dict[str, Any] = {}
         self._env: Any = None
 
@@ -145,7 +150,7 @@ class Caller:
                 f"its parameter `{name}` has no default, and its name does not say what it is"
             )
         if meaning == "policy":
-            return EvenPolicy(self.env)
+            return EvenPolicy(self.env, self.given.setdefault("policy", self.policy_form))
         states, actions = int(self.env.observation_space.n), int(self.env.action_space.n)
         if meaning in ("Q", "V"):
             return _table(states, actions if meaning == "Q" else 0)

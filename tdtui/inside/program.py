@@ -16,6 +16,7 @@ import os
 import re
 import traceback
 import types
+from functools import partial
 from typing import Any, Callable, Mapping, Sequence
 
 from . import calling
@@ -89,7 +90,7 @@ class Program:
 
     def end(self) -> None:
         facts = {"missing": self.importer.missing, "out_of_time": self.is_out_of_time}
-        self.spy.send(("end", {**facts, "probed": self.spy.worlds.has_probed}))
+        self.spy.send(("end", facts))
 
     def call_what_was_not_run(
         self, scope: dict[str, Any], wanted: str, calls: list[Any], learned: bool
@@ -117,9 +118,9 @@ class Program:
         if cls is None and is_a_target(function):
             self.attempt(lambda: self.try_target(function, calls), "target")
             return
-        caller, pace = calling.Caller(scope), self.spy.pace
+        pace = self.spy.pace
 
-        def work() -> None:
+        def work(caller: calling.Caller) -> None:
             pace.hurrying = pace.has_hurried = False
             call = caller.prepare(name, cls, function)
             pace.begin_part()
@@ -127,7 +128,10 @@ class Program:
             call()
             self.spy.send(("returned", pace.has_hurried))
 
-        self.attempt(work, name)
+        for form in calling.POLICY_FORMS:
+            caller = calling.Caller(scope, form)
+            if self.attempt(partial(work, caller), name) or "policy" not in caller.given:
+                return
 
     def try_target(self, function: Callable[..., Any], calls: list[dict[str, Any]]) -> None:
         wanted, results = [], []

@@ -89,7 +89,8 @@ class Worlds:
         staged = STAGED.get(self.pace.steps, "") if self.probes and not is_over else ""
         if staged in at:
             result[at[staged]] = ends[staged] = True
-        elif self.probes and "reward" in at and not is_over:  # so that every update tells something
+        elif self.probes and "reward" in at and ends and not is_over:
+            # So that every update tells something. With no flag, R itself may mark the end.
             result[at["reward"]] = result[at["reward"]] - self._noise.randint(1, 9) / 100
         self.has_probed |= self.probes
         if world is not self._known:

@@ -154,7 +154,7 @@ async def test_no_key_breaks_it(text):
 
 def test_on_a_terminal_and_quitting_ends_the_program():
     with Terminal(TDTUI, "debug", write(CLIFF, "np.max", "np.argmax")) as terminal:
-        terminal.until("your own program")
+        terminal.until("Your program")
         children = ["pgrep", "-P", str(terminal.process.pid)]
         [program] = map(int, subprocess.check_output(children).split())
         terminal.send("n")

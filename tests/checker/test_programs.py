@@ -1,11 +1,13 @@
 """`tdtui check` on files as people write them."""
 
 import csv
+import inspect
 import sys
 import venv
 from pathlib import Path
 
 import pytest
+from checker import loops
 from checker.programs import CLIFF, OLD_LAKE, OWN_WORLD, WALK_IN_THE_LOOP, notebook, write
 
 
@@ -42,8 +44,8 @@ def test_the_books_liberties_are_notes_unless_strict(tdtui):
 @pytest.mark.parametrize(
     ("edits", "name", "line"),
     [
-        (("np.zeros((48, 4))", "np.ones((48, 4))"), "terminal-bootstrap", 18),
-        (("gamma * np.max", "np.max"), "missing-gamma", 18),
+        (("np.zeros((48, 4))", "np.ones((48, 4))"), "terminal-bootstrap", 17),
+        (("gamma * np.max", "np.max"), "missing-gamma", 17),
         (("(target - Q[state, action])", "target"), "update-arithmetic", 18),
         (("env.action_space.sample()", "np.random.randint(0, 3)"), "biased-exploration", 13),
         (("< epsilon", "> epsilon"), "biased-exploration", 12),
@@ -56,11 +58,30 @@ def test_a_fault_is_at_its_line(tdtui, edits, name, line):
     assert (fault["name"], fault["line"]) == (name, line)
 
 
+def test_a_state_that_is_overwritten_too_soon(tdtui):
+    edits = "        Q[state, action] +=", "        state = next_state\n        Q[state, action] +="
+    found = tdtui(f"check {write(CLIFF, *edits)} --json", 1)
+    assert any("overwritten before its update" in fault["message"] for fault in found["faults"])
+
+
+def test_a_method_that_is_not_known_does_not_hide_one_that_is(tdtui):
+    another = WALK_IN_THE_LOOP.replace("reward + V[s_next]", "random.random()")
+    assert tdtui(f"check {write(WALK_IN_THE_LOOP + another)} --json")["algo"] == "td0"
+
+
+def test_a_function_that_crashes_is_not_hidden_by_one_that_is_right(tdtui):
+    right = inspect.getsource(loops.q_numpy)
+    wrong = right.replace("q_numpy", "other").replace("Q[s2]", "R[s2]")
+    write(inspect.getsource(loops).partition("def q_numpy")[0] + right + wrong)
+    assert named(tdtui("check mine.py --json", 1)["faults"]) == ["crash"]
+
+
 def test_a_notebook_with_magics_and_a_broken_cell(tdtui):
     setup, loop = CLIFF.replace("np.max", "np.argmax").split("\n\nfor")
     notebook("%matplotlib inline\n!pip install gym", "oops(", setup, f"%%time\nfor{loop}")
     [fault] = tdtui("check mine.ipynb --json", 1)["faults"]
-    assert (fault["name"], fault["cell"], fault["line"]) == ("argmax-for-max", 4, 12)
+    assert (fault["name"], fault["cell"], fault["line"]) == ("argmax-for-max", 4, 11)
+    assert "With R -1, " in fault["message"]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from tdtui.checker.verdict import Finding, Verdict
 
 OF_THE_TARGET = ["wrong-algorithm", "argmax-for-max", "state-not-advanced", "one-table-target"]
 OF_THE_TARGET += ["next-action-not-taken", "swapped-tables", "expectation-weights", "unknown"]
+OF_THE_SUMS = ["update-arithmetic", "missing-gamma"]
 UNKNOWN = Finding("unknown", "The difference fits no mistake that the checker knows.")
 
 
@@ -35,7 +36,7 @@ class Opinion(NamedTuple):
     finding: Finding | None = None  # if they differ
 
 
-class Judge:
+class Comparer:
     """Of one learner's updates."""
 
     def __init__(self, reading: Reading, verdict: Verdict, wanted: str | None) -> None:
@@ -64,7 +65,7 @@ class Judge:
         yours = self._yours(s)
         book = self._book(s, yours)
         if book is None or abs(book.new - s.new) <= s.tolerance * (1 + abs(book.worth)):
-            return Opinion(alpha, yours if book is None else book._replace(new=s.new), book)
+            return Opinion(alpha, yours, book)
         finding = self._explaining(s, yours, book)
         return Opinion(alpha, yours, book if finding else None, finding)
 
@@ -105,23 +106,23 @@ class Judge:
             worths = [0.0] if "terminal-bootstrap" in self.findings else [0.0, *worths]
         if not worths or math.isnan(reward):
             return None
+        # Several are right where the book leaves a choice, as between tied actions.
         worth = min(worths, key=lambda x: abs(self.book.new(s, x, reward) - s.new))
         return Arithmetic(self.book.new(s, worth, reward), reward, self.book.gamma.of(s), worth)
 
     def _explaining(self, s: Situation, yours: Arithmetic, book: Arithmetic) -> Finding | None:
         """None where it may be our own view of S′ that is wrong."""
-        names = ["update-arithmetic", "missing-gamma"]
         if s.may_end or (s.step and s.step.terminated):
-            names = ["terminal-bootstrap"] if abs(yours.worth) > 0 else ["skipped-update"]
-            names.append("update-arithmetic")
+            leans_on_the_end = abs(yours.worth) > 0
+            names = ["terminal-bootstrap" if leans_on_the_end else "skipped-update", *OF_THE_SUMS]
         elif s.step and s.step.truncated and yours.worth == 0:
             names = ["truncation-as-terminal"]
         elif math.isnan(yours.worth):
-            names += OF_THE_TARGET
+            names = [*OF_THE_SUMS, *OF_THE_TARGET]
         elif yours.worth != book.worth:
-            names = OF_THE_TARGET + names
-        elif yours.gamma != book.gamma:
-            names.reverse()
+            names = [*OF_THE_TARGET, *OF_THE_SUMS]
+        else:
+            names = ["missing-gamma"] if yours.gamma != book.gamma else OF_THE_SUMS
         found = next((self.findings[name] for name in names if name in self.findings), None)
         is_doubtful = s.guessed or s.ends or s.may_end or not math.isfinite(s.new)
         return found or (None if is_doubtful else UNKNOWN)

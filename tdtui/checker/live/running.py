@@ -8,7 +8,8 @@ from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 from typing import Any
 
-from tdtui.checker.checking import Examined, examine
+from tdtui.checker.checking import examine
+from tdtui.checker.examining import Examined
 from tdtui.checker.launching import events_in, launched
 from tdtui.checker.live.moments import Moment, Moments
 from tdtui.checker.reading import Reading, followed
@@ -87,11 +88,12 @@ class Running:
 
     def _note(self, error: Error) -> None:
         """A broken cell is passed over, but not an error in the middle of learning."""
-        self._printed.append((self._moments.begun, f"\n{self._spell(error)}\n"))
         if self._moments.begun and error.kind != "SystemExit":
             self.error = error
-            if error.was_learning or not self.readings[0].situations:
-                self._end("")
+        if self.error and (error.was_learning or not self.readings[0].situations):
+            self._end("")
+        else:
+            self._printed.append((self._moments.begun, f"\n{self._spell(error)}\n"))
 
     def _end(self, words: str) -> None:
         self._moments.end()

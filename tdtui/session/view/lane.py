@@ -63,6 +63,7 @@ class Listing(NamedTuple):
     lines: list[str]  # around that place
     current: int  # which of those it is
     opinion: "Opinion | None"
+    entries: tuple[str, str]  # the one that it updated, and the one that the book would
     verdict: "Verdict"
     output: list[str]
     ending: str  # once it has taken its last step

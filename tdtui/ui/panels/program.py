@@ -42,7 +42,9 @@ def _draw_source(canvas: Canvas, listing: Listing) -> None:
         (number, piece, index == 0)
         for number, line in lines.items()
         for index, piece in enumerate(
-            _folded(line[min(indent, _indent(line)) :], canvas.width - margin)
+            _folded(
+                " " * (max(0, _indent(line) - indent) // 2) + line.lstrip(), canvas.width - margin
+            )
         )
     ]
     own = [y for y, row in enumerate(rows) if row[0] == current]
@@ -61,7 +63,7 @@ def _indent(line: str) -> int:
 
 
 def _folded(line: str, width: int) -> list[str]:
-    hanging = " " * min(_indent(line) + 4, width // 2)
+    hanging = " " * min(_indent(line) + 2, width // 2)
     return wrap(line, max(8, width), subsequent_indent=hanging, break_on_hyphens=False) or [""]
 
 
@@ -74,16 +76,18 @@ def _comparison(canvas: Canvas, lane: Lane, listing: Listing) -> list[list[Phras
     if opinion.yours is None or told.update is None:
         lines = [[("yours".ljust(LABEL), "dim"), ("no update", "bold")]]
     else:
-        name = _entry(lane, told)
+        name = listing.entries[0] or "Q"
         ways = [_ways(opinion, each, told, name) for each in (opinion.yours, opinion.book) if each]
         fitting = [pair for pair in zip(*ways, strict=True) if _fit(canvas, pair)]
         chosen = _aligned(canvas, fitting[0] if fitting else [way[-1] for way in ways])
         labels = ["yours", "book"]
         lines = [[(a.ljust(LABEL), "dim"), *b] for a, b in zip(labels, chosen, strict=False)]
+    if opinion.finding and not opinion.book:
+        lines.append([("book".ljust(LABEL), "dim"), (f"updates {listing.entries[1]}", "")])
     if opinion.finding:
         return [*lines, [(f"✗ They differ: {opinion.finding.name}", "danger")]]
     if opinion.book:
-        return [*lines, [("✓ the same", "reward")]]
+        return [*lines, [("✓ This update is the book's.", "reward")]]
     return [*lines, [("There is nothing to compare it with.", "dim")]]
 
 
@@ -102,14 +106,6 @@ def _aligned(canvas: Canvas, lines: Sequence[list[Phrase]]) -> list[list[Phrase]
     ]
 
 
-def _entry(lane: Lane, told: Explanation) -> str:
-    assert told.update
-    state = lane.world.state_name(told.update.state).strip("()")
-    if lane.predicts:
-        return f"V[{state}]"
-    return f"Q[{state}, {lane.world.actions[told.update.state][told.update.action]}]"
-
-
 def _ways(
     opinion: "Opinion", sums: "Arithmetic", told: Explanation, name: str
 ) -> list[list[Phrase]]:
@@ -123,15 +119,16 @@ def _ways(
     old, new = number(told.update.old), (number(sums.new), "changed")
     change = [(f"{old} → ", ""), new]
     if math.isnan(sums.target):
-        return [[(f"{name}: ", "dim"), *change]] * 2 + [change] * 3
+        return [[(f"{name}: ", "dim"), *change]] * 5 + [change]
     worth = number(sums.worth) if sums.worth >= 0 else f"({number(sums.worth)})"
     target = [("target ", "dim"), (number(sums.target), "target bold"), ("   ", "")]
-    parts = [(number(sums.reward), "reward"), (f" + {sums.gamma:.4g}·", ""), (worth, "target")]
+    parts = [(number(sums.reward), "reward"), (f" + {sums.gamma:.4g}×", ""), (worth, "target")]
     in_full = [target[0], *parts, (" = ", "dim"), *target[1:]]
     return [
         [*in_full, (f"{name}: ", "dim"), *change],
         [*in_full, (f"{name[0]}: ", "dim"), *change],
         [*in_full, (f"{name[0]} → ", "dim"), new],
+        [*in_full[1:], (f"{name[0]} → ", "dim"), new],
         [*target, (f"{name[0]}: ", "dim"), *change],
         change,
     ]
@@ -171,7 +168,7 @@ def words_on(listing: Listing) -> list[Phrase]:
         return [*words, (verdict.reason, "")]
     if opinion is None:
         keys = "Press {key:step} for one step, or {key:until} to run to the first wrong update."
-        return [(f"This is your own program, paused. {keys}", "")]
+        return [(f"Your program is compared with Sutton and Barto's book. {keys}", "")]
     return []
 
 

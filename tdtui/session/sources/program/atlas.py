@@ -98,7 +98,7 @@ class Atlas:
         self._numbers = {place: state for state, place in enumerate(places)}
         if cells:
             self._numbers = {place: row * width + column for place, (row, column) in cells.items()}
-            names = [] if len(places[0]) == 2 else [str(state) for state in range(height * width)]
+            names = [str(state) for state in range(width)] if height == 1 else []
         states = height * width or len(places)
         world = World(
             name=self.name,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tdtui.checker.live.moments import Moment
-from tdtui.checker.live.opinion import Judge, Opinion
+from tdtui.checker.live.opinion import Comparer, Opinion
 from tdtui.session.history.records import RECENT, PerEpisode
 from tdtui.session.sources.program.places import Place, Walk
 from tdtui.session.sources.program.table import TheirTable
@@ -28,8 +28,8 @@ class LastStep(NamedTuple):
 class History:
     """Of one learner."""
 
-    def __init__(self, table: TheirTable, judge: Judge, start: Place) -> None:
-        self.table, self.judge, self.here = table, judge, start
+    def __init__(self, table: TheirTable, comparer: Comparer, start: Place) -> None:
+        self.table, self.comparer, self.here = table, comparer, start
         self.terms, self.atlas = table.terms, table.atlas
         self.last: LastStep | None = None
         self.errors: deque[float] = deque(maxlen=RECENT)
@@ -44,7 +44,7 @@ class History:
 
     def add(self, moment: Moment, following: Moment | None) -> None:
         walk, s = self.terms.walk(moment, following, self.here), moment.situation
-        opinion, table = self.judge.opinion(moment), self.table
+        opinion, table = self.comparer.opinion(moment), self.table
         updated = self.terms.updated(s) if s else None
         for place in (walk.before, walk.after, updated):
             if place is not None:

@@ -23,7 +23,7 @@ from tdtui.session.view.explanation import Ahead, Explanation
 from tdtui.session.view.lane import Accuracy, Lane, Progress
 from tdtui.session.view.truth import Oracle, Truth
 from tdtui.settings import Settings
-from tdtui.worlds.world import FELL, NONE
+from tdtui.worlds.world import FELL, GOAL, NONE
 
 MOST_SAMPLES = 400  # of the error
 NO_MODEL = "No exact answer: your world has no table P that agrees with its steps."
@@ -33,11 +33,11 @@ NO_POLICY = "No exact answer: your policy is not evenly random, so it is not kno
 def program_lane(
     history: History, step: int, seed: int, view: View, extent: tuple[int, int], oracle: Oracle
 ) -> Lane:
-    world, numbers, judge = history.atlas.world, history.atlas.numbers, history.judge
+    world, numbers, comparer = history.atlas.world, history.atlas.numbers, history.comparer
     predicts, state = history.terms.layout.predicts, numbers[history.here]
     values, visits = history.table.arrays()
     known = _known_settings(history)
-    settings = replace(Settings(seed=seed, q0=judge.reading.first_value), **known)
+    settings = replace(Settings(seed=seed, q0=comparer.reading.first_value), **known)
     q = np.zeros(world.pairs) if predicts else values.mean(axis=0).ravel()
     if predicts:
         tables = Tables(q, _shares(history), visits, values.ravel())
@@ -84,21 +84,21 @@ def program_lane(
 
 
 def _known_settings(history: History) -> dict[str, Any]:
-    judge, last = history.judge, history.last
-    s = (last and last.moment.situation) or next(iter(judge.reading.situations), None)
-    if s is None or judge.reading.fit is None:
+    comparer, last = history.comparer, history.last
+    s = (last and last.moment.situation) or next(iter(comparer.reading.situations), None)
+    if s is None or comparer.reading.fit is None:
         return {}
-    known = {"alpha": judge.book.alpha.of(s), "gamma": judge.book.gamma.of(s)}
+    known = {"alpha": comparer.book.alpha.of(s), "gamma": comparer.book.gamma.of(s)}
     return {name: value for name, value in known.items() if math.isfinite(value)}
 
 
 def _method(history: History, follows_the_book: bool = True) -> Method:
-    return _variant(history.judge.algo, history.judge.is_named, follows_the_book)
+    return _variant(history.comparer.algo, history.comparer.is_named, follows_the_book)
 
 
 @cache
 def _variant(algo: str, is_named: bool, follows_the_book: bool) -> Method:
-    method = METHODS[algo] if is_named else replace(METHODS[algo], title="an unknown rule")
+    method = METHODS[algo] if is_named else replace(METHODS[algo], title="your own rule")
     return method if follows_the_book else replace(method, leans_on=NextValue.UNKNOWN)
 
 
@@ -125,9 +125,13 @@ def _explanation(history: History, last: LastStep, settings: Settings) -> Explan
     if model:
         outcomes = model.outcomes(atlas.world.first[state] + move.action)
         outcome = next((o for o in outcomes if model.next_state[o] == after), NONE)
+    events = int(model.events[outcome]) if model and outcome != NONE else 0
+    if walk.terminated and (board := atlas.world.board) and not (events or board.axes):
+        row, column = board.place(after)
+        events = {"goal": GOAL, "hole": FELL}.get(board.roles[board.rows[row][column]], 0)
     follows_the_book = opinion.book is not None and opinion.finding is None
     rows = np.array(last.next_rows if not walk.terminated else [])
-    epsilon = history.judge.book.epsilon.of(s) if s else 0.0
+    epsilon = history.comparer.book.epsilon.of(s) if s else 0.0
     update, own_chances = None, np.zeros(0)
     if s and yours and last.updated is not None:
         predicts = history.terms.layout.predicts
@@ -158,7 +162,7 @@ def _explanation(history: History, last: LastStep, settings: Settings) -> Explan
         method=_method(history, follows_the_book),
         move=move,
         reason=EXPLORING if last.explored else GREEDY,
-        events=int(model.events[outcome]) if model and outcome != NONE else 0,
+        events=events,
         landing=int(model.landing[outcome]) if model and outcome != NONE else after,
         begins_episode=len(history.trail) == 1,
         waiting=None,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tdtui.checker.live.moments import Moment
 from tdtui.checker.reading import Reading
 from tdtui.checker.rule import FAR
-from tdtui.checker.situations import Situation, is_discrete
+from tdtui.checker.situations import Situation, flat, is_discrete
 
 Place = tuple[Any, ...]
 
@@ -26,18 +26,12 @@ class Walk(NamedTuple):
     truncated: bool
 
 
-def flat(key: Any) -> Place:
-    if isinstance(key, tuple):
-        return tuple(part for each in key for part in flat(each))
-    return (int(key) if isinstance(key, int | float) and key % 1 == 0 else key,)
-
-
 class Terms:
     """Worked out from what the check saw of one learner."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading, self.layout = reading, reading.layout
-        learned = [(s.move.before, self.key(s)) for s in reading.situations if s.move]
+        learned = [(s.move.before, self.layout.key(s)) for s in reading.situations if s.move]
         pairs = {(seen, key) for seen, key in learned if seen is not None}
         observations, keys = ({pair[side] for pair in pairs} for side in (0, 1))
         self.by_observation = reading.has_steps and all(map(is_discrete, observations))
@@ -58,14 +52,8 @@ class Terms:
             chi_squared -= counts.total()
         return bool(chi_squared <= freedom + FAR * (2 * freedom) ** 0.5)
 
-    def key(self, s: Situation) -> Place:
-        assert s.store
-        state = s.state if self.layout.tables else s.state[1]
-        is_in_a_row = self.layout.predicts and len(s.row) > 1
-        return flat((state, s.store.column) if is_in_a_row else state)
-
     def updated(self, s: Situation) -> Place:
-        return self.key(s) if self.keys_are_places or not s.move else flat(s.move.before)
+        return self.layout.key(s) if self.keys_are_places or not s.move else flat(s.move.before)
 
     def walk(self, moment: Moment, following: Moment | None, here: Place) -> Walk:
         """`here` is where the last walk led."""

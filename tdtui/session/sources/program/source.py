@@ -6,13 +6,13 @@ from typing import Any
 
 from tdtui.checker.launching import GRACE, TIME_LIMIT
 from tdtui.checker.live.moments import Moment
-from tdtui.checker.live.opinion import Judge
+from tdtui.checker.live.opinion import Comparer
 from tdtui.checker.live.running import Running
 from tdtui.errors import BadInput
 from tdtui.session.sources.program.atlas import Atlas
 from tdtui.session.sources.program.history import History
 from tdtui.session.sources.program.lane import program_lane
-from tdtui.session.sources.program.places import Terms, Walk
+from tdtui.session.sources.program.places import Place, Terms, Walk
 from tdtui.session.sources.program.table import TheirTable
 from tdtui.session.sources.source import Ability, Job, Source
 from tdtui.session.view.choices import View
@@ -110,16 +110,39 @@ class Program(Source):
         start = terms.walk(first, None, (0,))
         facts = {"name": self.title} | reading.part.world
         atlas = Atlas(facts, _walks_seen(terms, first) or [start], self.running.model)
-        judge = Judge(reading, self.running.verdict, self.algo)
-        return History(TheirTable(first.learning, terms, atlas), judge, start.before)
+        comparer = Comparer(reading, self.running.verdict, self.algo)
+        return History(TheirTable(first.learning, terms, atlas), comparer, start.before)
+
+    def _entries(self) -> tuple[str, str]:
+        """The one that was updated and the one for S and A, as the code would spell them."""
+        last, terms = self.history.last, self.history.terms
+        s = last and last.moment.situation
+        if last is None or not terms.reading.situations:
+            return "", ""
+        site = terms.reading.sites[s.store.site] if s and s.store else terms.reading.site
+        name = site.table.removeprefix("self.")[:12]
+
+        def entry(place: Place, action: Any) -> str:
+            keys = place if terms.layout.predicts else (*place, action)
+            return f"{name}[{', '.join(map(str, keys))}]"
+
+        updated = entry(terms.layout.key(s), s.store.column) if s and s.store else ""
+        return updated, entry(last.walk.before, last.walk.action)
 
     def _listing(self) -> Listing:
-        last, reading, source = self.history.last, self.history.judge.reading, self.running.source
+        last, reading, source = (
+            self.history.last,
+            self.history.comparer.reading,
+            self.running.source,
+        )
         error = self.running.error if self._is_over else None
         if error and error.line:
             file, line = error.file, error.line
         elif last and last.moment.situation and last.moment.situation.store:
             file, line = reading.sites[last.moment.situation.store.site][:2]
+            finding = last.opinion.finding
+            if finding and finding.place and bool(finding.place.file) != source.is_main(file):
+                line = finding.place.running_line
         elif last and last.moment.move:
             file, line = last.moment.move.step[:2]
         elif reading.first_step and not reading.situations:
@@ -135,6 +158,7 @@ class Program(Source):
             lines=lines[line - 1 - above : line + SHOWN_LINES],
             current=above,
             opinion=last and last.opinion,
+            entries=self._entries(),
             verdict=self.running.verdict,
             output=list(self.running.output),
             ending=self.running.ending if self._is_over else "",

@@ -1,0 +1,52 @@
+"""A program is run with probes, which make every update tell, and then perhaps as it is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from tdtui.checker.judge import judge, readings_of
+from tdtui.checker.reading import Reading
+from tdtui.checker.record import Record
+from tdtui.checker.source import Source
+from tdtui.checker.verdict import Finding, Verdict
+
+NUDGED = " (The check takes a little off each reward, to see where it goes.)"
+
+
+class Examined(NamedTuple):
+    record: Record
+    readings: list[Reading]
+    verdict: Verdict
+
+
+def examine_runs(run: Callable[[bool], Record], source: Source, algo: str | None) -> Examined:
+    def examined(probes: bool) -> Examined:
+        record = run(probes)
+        readings = readings_of(record, source, algo)
+        return Examined(record, readings, judge(record, source, algo, readings))
+
+    probed = examined(probes=True)
+    record, readings, verdict = probed
+    if record.out_of_time:
+        return probed
+    failures = [error for error in record.errors if error.probed and not error.hurried]
+    if any(error.was_learning or verdict.reason for error in failures):
+        return examined(probes=False)  # the probes may be what made it fail
+    if not (any(each.has_steps for each in readings) and any(map(_has_a_reward, verdict.faults))):
+        return probed
+    real = examined(probes=False).verdict.faults
+    findings = [_with_real_rewards(finding, real) for finding in verdict.findings]
+    return probed._replace(verdict=replace(verdict, findings=findings))
+
+
+def _has_a_reward(finding: Finding) -> bool:
+    return finding.is_fault and finding.message.startswith("With R")
+
+
+def _with_real_rewards(finding: Finding, real: list[Finding]) -> Finding:
+    if not _has_a_reward(finding):
+        return finding
+    same = [each for each in real if each._replace(message=finding.message) == finding]
+    if same and _has_a_reward(same[0]):
+        return same[0]
+    return finding._replace(message=finding.message + NUDGED)
