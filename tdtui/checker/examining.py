@@ -26,13 +26,13 @@ def examine_runs(run: Callable[[bool], Record], source: Source, algo: str | None
         return Examined(record, readings, judge(record, source, algo, readings))
 
     probed = examined(probes=True)
-    record, readings, verdict = probed
+    record, _, verdict = probed
     if record.out_of_time:
         return probed
     failures = [error for error in record.errors if error.probed and not error.hurried]
     if any(error.was_learning or verdict.reason for error in failures):
         return examined(probes=False)  # the probes may be what made it fail
-    if not (any(each.has_steps for each in readings) and any(map(_has_a_reward, verdict.faults))):
+    if record.targets or not any(map(_has_a_reward, verdict.faults)):
         return probed
     real = examined(probes=False).verdict.faults
     findings = [_with_real_rewards(finding, real) for finding in verdict.findings]

@@ -28,6 +28,7 @@ from tdtui.checker.verdict import Verdict
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
 from tdtui.inside import calling
+from tdtui.inside.cells import plain
 from tdtui.inside.functions import innermost, is_a_target, parameters_of
 from tdtui.inside.program import Program, uses_the_old_api
 from tdtui.inside.rewriting import rewritten
@@ -50,7 +51,9 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
     def run(probes: bool) -> Record:
         sent: list[str] = []
         old_api = uses_the_old_api(_source_of(inner))
-        spy = Spy(lambda event: sent.append(json.dumps(event)), True, probes, old_api)
+        spy = Spy(
+            lambda event: sent.append(json.dumps(event, default=plain)), True, probes, old_api
+        )
         program, quiet = Program(spy, {file}), io.StringIO()
         with (
             tempfile.TemporaryDirectory() as scratch,

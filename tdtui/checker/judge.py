@@ -67,14 +67,17 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
         obstacles.crash(error, source) for error in theirs if error.was_learning or error.called
     ][:1]
     places = {learner.place for learner in learners.values()}
+    doubts = [obstacles.cut_short(record, source)]
     for reading in unread:
         if len(reading.situations) > WORTH_A_MENTION and reading.place_of() not in places:
-            why = obstacles.why_unchecked(replace(record, out_of_time=False), source, [reading])
-            findings.append(Finding("unchecked-part", why, is_fault=False))
+            why = obstacles.why_unread(reading)
+            if obstacles.is_another_method(reading):
+                findings.append(Finding("unchecked-part", why, is_fault=False))
+            else:
+                doubts.append(f"Only a part of it could be read, and that is right. {why}")
     distinct: dict[tuple[str, object], Finding] = {}
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)
-    doubts = [obstacles.cut_short(record, source)]
     doubts += [endings.why_in_doubt(each, findings) for each in readings if each.fit and each.moves]
     if not any(part.choosing for part in record.parts):
         doubts += [exploring.why_all_at_random(each) for each in readings if each.fit]

@@ -4,7 +4,7 @@ import re
 
 from tdtui.checker.launching import TIME_LIMIT
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Error, Record, Step
+from tdtui.checker.record import Error, Record, Step, Store
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 from tdtui.inside.pace import ENOUGH
@@ -22,6 +22,7 @@ FOREIGN = re.compile(
     r"StandIn|'Bar'|'Target'|Meadow|module '|'(\w*Env|TimeLimit|OrderEnforcing|DataFrame)' object"
 )
 PYTHON_2 = re.compile(r"Missing parentheses in call|'(xrange|raw_input|unicode)'|iteritems|has_key")
+OTHER_METHODS = re.compile(r"mc|monte|visit|n_?step|lambda|\b(gt?|g_t|returns?)\b", re.IGNORECASE)
 PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
 
 
@@ -73,7 +74,7 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
             "been seen. Does it ever finish? If so, leave out the slow work that comes first."
         )
     if unread and len(unread[0].situations) + unread[0].extra_updates > 30:
-        return _why_unread(unread[0])
+        return why_unread(unread[0])
     if record.missing:
         return f"It imports {record.missing[0]}, which is not installed here. {PYTHON}"
     for error in [error for error in record.errors if not error.hurried][:1]:
@@ -82,6 +83,12 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
         return "It ended Python before the check was over. With --python, name Python 3.8 or later."
     if unread:
         return "It makes too few updates to tell the rules apart. Let it train for more episodes."
+    stores = [each for part in record.parts for each in part.events if isinstance(each, Store)]
+    if len(stores) > ENOUGH // 4 and not any(store.assigned for store in stores):
+        return (
+            f"All its values were still 0 after {len(stores):,} updates, which tells no rule from "
+            "another. For the check, let it explore more, or use a smaller world."
+        )
     if any(isinstance(event, Step) for part in record.parts for event in part.events):
         return (
             "It takes steps, but no update of a table was seen. Write the update as an assignment "
@@ -93,7 +100,14 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
     )
 
 
-def _why_unread(reading: Reading) -> str:
+def is_another_method(reading: Reading) -> bool:
+    """Such as Monte Carlo, beside the one that could be read. Anything else may be a mistake."""
+    place = reading.place_of()
+    words = f"{reading.site.function} {place.code if place else ''}"
+    return not reading.is_one_step or reading.layout.in_order or bool(OTHER_METHODS.search(words))
+
+
+def why_unread(reading: Reading) -> str:
     place = reading.place_of()
     update = f"The update at {place} (`{place.code}`)" if place else "Its update"
     if not reading.is_one_step:

@@ -78,6 +78,7 @@ class Part:
 class Record:
     sites: dict[int, Site] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=lambda: [Part()])
+    world: dict[str, Any] = field(default_factory=dict)  # the latest, which may only be for a test
     errors: list[Error] = field(default_factory=list)
     targets: tuple[str, int, list[float]] | None = None  # a function's file, line and results
     missing: list[str] = field(default_factory=list)  # packages
@@ -91,6 +92,8 @@ class Record:
         match kind:
             case "store":
                 site, table, state, column, *rest = facts
+                if len(rest[-1]) > 3:  # it is worked out, as an update is
+                    self.parts[-1].world = self.world
                 return Store(site, table, frozen(state), frozen(column), *rest)
             case "step":
                 file, line, action, observation, *rest = facts
@@ -102,7 +105,8 @@ class Record:
             case "site":
                 self.sites[facts[0]] = Site(*facts[1:])
             case "world":
-                self.parts[-1].world = facts[0]
+                self.world = facts[0]
+                self.parts[-1].world = self.parts[-1].world or self.world
             case "choosing":
                 self.parts[-1].choosing = self.parts[-1].choosing or (facts[0], facts[1])
             case "part":

@@ -18,6 +18,7 @@ import types
 from typing import Any
 
 from . import sandbox
+from .cells import plain
 from .program import Neighbours, OutOfTime, Program, uses_the_old_api
 from .spy import Event, Spy
 
@@ -38,7 +39,7 @@ class Channel:
         os._exit(0)
 
     def send(self, event: Event) -> None:
-        self.events.write(json.dumps(event) + "\n")
+        self.events.write(json.dumps(event, default=plain) + "\n")
 
 
 class Output(io.TextIOBase):

@@ -19,6 +19,8 @@ SPY = "__tdtui__"  # its name among the builtins
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 NEVER_NUMBERS = (ast.List, ast.Tuple, ast.JoinedStr, ast.ListComp, ast.Dict, ast.Set)
 ABOUT_EXPLORING = re.compile(r"eps(?!od)|explor|greedy|^e$", re.IGNORECASE)
+REWARD = re.compile(r"^(self\.)?(r|rw\w*|r_?\d|\w*rew\w*)$", re.IGNORECASE)
+COMPARES_REWARDS = re.compile(r"\b(r|\w*rew\w*)\s*([=!]=|[<>])|(if|not) (r|\w*rew\w*)\s*:", re.I)
 
 _loops = count()
 
@@ -57,6 +59,7 @@ class Rewriter(ast.NodeTransformer):
     def __init__(self, source: str, filename: str, sites: list[Site]) -> None:
         self.lines = [line.encode() for line in re.split(r"\r\n|\r|\n", source)]
         self.filename, self.sites = filename, sites
+        self.compares_rewards = bool(COMPARES_REWARDS.search(source))
         self.scope: list[str] = []
         self.unpacked: dict[int, tuple[str, ...]] = {}  # what each call's result goes into
 
@@ -102,8 +105,11 @@ class Rewriter(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         if isinstance(node.targets[0], (ast.Tuple, ast.List)):
             self.unpacked[id(node.value)] = tuple(map(self.text, node.targets[0].elts))
+            names, is_a_call = self.unpacked[id(node.value)], isinstance(node.value, ast.Call)
             self.generic_visit(node)
             node.value = _ask("unpack", node.value, _shape(node.targets[0]))
+            if is_a_call and any(map(REWARD.search, names)) and not self.compares_rewards:
+                node.value = _ask("nudge", node.value, names)
             return node
         return self.generic_visit(node)
 

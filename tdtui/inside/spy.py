@@ -36,7 +36,7 @@ class Spy:
         self.worlds = Worlds(self.report, self.pace, self.finder, probes, old_api)
         self.step, self.reset, self.render = self.worlds.step, self.worlds.reset, self.worlds.render
         self.enter, self.leave = self.pace.enter, self.pace.leave
-        self.unpack = unpack
+        self.unpack, self.nudge = unpack, self.worlds.nudge
         self.sites: list[Site] = []
         self.notes: dict[str, float] = {}  # the numbers in the arithmetic since the last event
         self._tables: dict[int, tuple[int, Any]] = {}  # each is kept, so that its id stays its own
@@ -105,7 +105,7 @@ class Spy:
         elif times > MOST_IDLE_STORES:  # as in filling a table
             return
         self._heard[number] = self.pace.work, times
-        place = plain(cell.state), plain(cell.column), cell.place
+        place = plain(cell.state), plain(cell.column), int(cell.place)
         self.report(
             "store",
             number,

@@ -8,10 +8,10 @@ from typing import Any, Callable, Sequence
 
 from .cells import Finder, as_number, is_number, plain
 from .pace import Pace
+from .rewriting import REWARD
 
 Names = Sequence[str]  # that the code unpacks a result into
 Place = Sequence[Any]  # a file and a line
-REWARD = re.compile(r"^(self\.)?(r|rw\w*|r_?\d|\w*rew\w*)$", re.IGNORECASE)
 DONE = re.compile(r"done|term|end|finish|over|^d$", re.IGNORECASE)
 ENDINGS = ["truncated", "terminated"]
 # The steps at which a probe ends an episode, in each way by turns.
@@ -76,6 +76,20 @@ class Worlds:
 
         return step
 
+    def nudge(self, result: Any, names: Names) -> Any:
+        """The reward from a world whose steps cannot be followed, such as a plain function."""
+        is_unfollowed = self.probes and not self.pace.steps and type(result) is tuple
+        if not is_unfollowed or len(result) != len(names):
+            return result
+        self.has_probed = True
+        return tuple(
+            self._nudged(x) if REWARD.search(name) and is_number(x) else x
+            for name, x in zip(names, result)
+        )
+
+    def _nudged(self, reward: Any) -> Any:
+        return reward - self._noise.randint(1, 9) / 100
+
     def _wants_four(self, names: Names) -> bool:
         is_exact = len(names) > 1 and not any(name.startswith("*") for name in names)
         return len(names) == 4 if is_exact else self.old_api
@@ -91,7 +105,7 @@ class Worlds:
             result[at[staged]] = ends[staged] = True
         elif self.probes and "reward" in at and ends and not is_over:
             # So that every update tells something. With no flag, R itself may mark the end.
-            result[at["reward"]] = result[at["reward"]] - self._noise.randint(1, 9) / 100
+            result[at["reward"]] = self._nudged(result[at["reward"]])
         self.has_probed |= self.probes
         if world is not self._known:
             if world is not self._was_reset:  # some programs make a new world for each episode

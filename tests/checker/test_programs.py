@@ -64,9 +64,32 @@ def test_a_state_that_is_overwritten_too_soon(tdtui):
     assert any("overwritten before its update" in fault["message"] for fault in found["faults"])
 
 
+def test_a_world_that_is_a_function_and_pays_only_at_its_far_end(tdtui):
+    text = """
+import random
+def move(s, a):
+    s = max(0, s + (1 if a else -1))
+    return s, float(s == 30)
+Q = [[0.0, 0.0] for _ in range(31)]
+for episode in range(100):
+    s = 0
+    while s < 30:
+        a = random.randrange(2) if random.random() < 0.1 else Q[s].index(max(Q[s]))
+        s_next, reward = move(s, a)
+        Q[s][a] += 0.5 * (reward + 0.9 * max(Q[s_next]) - Q[s][a])
+        s = s_next
+"""
+    assert tdtui(f"check {write(text)} --json")["algo"] == "q-learning"
+
+
 def test_a_method_that_is_not_known_does_not_hide_one_that_is(tdtui):
-    another = WALK_IN_THE_LOOP.replace("reward + V[s_next]", "random.random()")
-    assert tdtui(f"check {write(WALK_IN_THE_LOOP + another)} --json")["algo"] == "td0"
+    monte_carlo = WALK_IN_THE_LOOP.replace("reward + V[s_next]", "(G := random.random())")
+    assert tdtui(f"check {write(WALK_IN_THE_LOOP + monte_carlo)} --json")["algo"] == "td0"
+
+
+def test_a_file_is_not_right_while_a_part_of_it_may_be_wrong(tdtui):
+    odd = WALK_IN_THE_LOOP.replace("V[s_next]", "V[s_next] ** 2")
+    assert "Only a part" in tdtui(f"check {write(WALK_IN_THE_LOOP + odd)} --json", 3)["reason"]
 
 
 def test_a_function_that_crashes_is_not_hidden_by_one_that_is_right(tdtui):
