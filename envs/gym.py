@@ -2,7 +2,8 @@
 
 import gymnasium
 
-from tdtui.worlds.catalog import BUILT_IN, built_in
+from tdtui.worlds.catalog import built_in
+from tdtui.worlds.names import BUILT_IN
 from tdtui.worlds.to_gymnasium import WorldEnv
 
 

@@ -8,7 +8,18 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tdtui.api import BadInput, Result, Solution, check, make_env, replay, solve, train, watch
+    from tdtui.api import (
+        BadInput,
+        Result,
+        Solution,
+        check,
+        make_env,
+        mdp,
+        replay,
+        solve,
+        train,
+        watch,
+    )
 
 __all__ = [
     "BadInput",
@@ -16,6 +27,7 @@ __all__ = [
     "Solution",
     "check",
     "make_env",
+    "mdp",
     "replay",
     "solve",
     "train",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from os import PathLike
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
@@ -18,6 +18,13 @@ from tdtui.text import NUMBER
 NOT_GIVEN = "none"
 FURTHEST = 10**12  # the n and k up to which a formula is tried
 FADED = 1e-30  # after a value this small, 0 is only rounding
+
+
+class Accepts(Protocol):
+    @property
+    def placeholder(self) -> str: ...
+
+    def read(self, name: str, given: Any) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -145,6 +152,26 @@ class Words:
         if text.lower() not in self.words:
             raise unknown(f"kind of {name}", text, self.words)
         return text.lower()
+
+
+class Switch:
+    placeholder = ""  # its flag takes no value
+
+    def read(self, name: str, given: Any) -> bool:
+        if given not in (True, False):
+            raise BadInput(f"{name} is True or False, not {given!r:.40}")
+        return bool(given)
+
+
+class Arguments:
+    """Values by name, for someone else's code."""
+
+    placeholder = "NAME=VALUE"
+
+    def read(self, name: str, given: Any) -> dict[str, Any]:
+        if not isinstance(given, Mapping):
+            raise BadInput(f"{name} is a dict, not {given!r:.40}")
+        return dict(given)
 
 
 class PolicyText(msgspec.Struct, frozen=True):

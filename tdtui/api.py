@@ -31,13 +31,14 @@ __all__ = [
     "Solution",
     "check",
     "make_env",
+    "mdp",
     "replay",
     "solve",
     "train",
     "watch",
 ]
 
-AnyWorld: TypeAlias = "str | PathLike[str] | gymnasium.Env[Any, Any] | World"
+AnyWorld: TypeAlias = "str | PathLike[str] | gymnasium.Env[Any, Any] | Sequence[str] | World"
 
 
 def train(
@@ -98,6 +99,13 @@ def solve(
     asked = {"gamma": gamma, "epsilon": epsilon, "max_steps": max_steps, "policy": policy}
     chosen = Settings().changed({**found.defaults, "policy": None}).changed(from_the_user(asked))
     return interruptibly(partial(solution_of, found, chosen, max_steps is not None), progress)
+
+
+def mdp(P: Any, R: Any, start: int = 0) -> World:
+    """A world from `P[action, from, to]`, and `R[from, action]` or `R[action, from, to]`."""
+    from tdtui.worlds.matrices import world_of
+
+    return world_of(P, R, start)
 
 
 def replay(file: str | PathLike[str] | None = None, **settings: Any) -> dict[str, Any]:

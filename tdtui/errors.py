@@ -15,7 +15,8 @@ def naming(place: object) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> BadInput:

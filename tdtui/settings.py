@@ -9,11 +9,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
-from tdtui.accepting import FURTHEST, NOT_GIVEN, Policies, PolicyText, Range, Schedule, Words
+from tdtui.accepting import (
+    FURTHEST,
+    NOT_GIVEN,
+    Accepts,
+    Policies,
+    PolicyText,
+    Range,
+    Schedule,
+    Words,
+)
 from tdtui.errors import BadInput, unknown
 from tdtui.text import LARGEST
-
-Accepts = Range | Words | Policies
 
 
 class Setting(NamedTuple):

@@ -12,7 +12,8 @@ from tdtui.errors import BadInput
 MEGABYTES = 256
 SEPARATORS = "\t;,| "
 TITLE_LINES = 20  # that may stand above the header
-RULE = re.compile(r"[-:=+|\s]*---[-:=+|\s]*")  # under a typed header
+# An empty line, a comment, a fence, or the rule under a typed header.
+NO_ROW = re.compile(r'[\t;,| "]*|(# |```).*|(?=.*---)[-:=+|\s]*')
 
 Columns = Mapping[str, Sequence[str]]  # each one's name, with the others that it goes by
 
@@ -79,13 +80,9 @@ def _rows(lines: list[str], header: Header, columns: Columns) -> Iterator[tuple[
         for cells in reader:
             number = header.line + reader.line_num
             line = lines[number - 1].strip()
-            if (
-                not line.strip(SEPARATORS + '"')
-                or line.startswith(("# ", "```"))
-                or RULE.fullmatch(line)
-            ):
+            if not line[:1].isalnum() and NO_ROW.fullmatch(line):
                 continue
-            if any(cell.strip() for cell in cells[width:]):
+            if len(cells) > width and any(cell.strip() for cell in cells[width:]):
                 raise BadInput(
                     f"line {number}: it has {len(cells)} cells, but the header has {width}; "
                     f"put quotes around a cell that holds {header.separator!r}"

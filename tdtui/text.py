@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from tdtui.errors import BadInput
 MEGABYTES = 16  # the most that a file may have, unless it is a table
 LARGEST = 1e15  # of any reward or first value, so that sums stay far from overflow
 NUMBER = re.compile(r"[-+−–]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d*)?(?:e-\d+)?")
 TIE = "\xa0"  # a space at which a line does not break
 
 
@@ -36,9 +36,10 @@ def read_toml(text: str) -> dict[str, Any]:
         raise BadInput(f"not valid TOML: {error}") from None
 
 
-@lru_cache(maxsize=4096)
 def read_number(typed: str, what: str) -> float:
     """With a point or a comma for decimals."""
+    if PLAIN_NUMBER.fullmatch(typed):  # as nearly all are, in a table of millions
+        return float(typed)
     if not NUMBER.fullmatch(typed):
         raise BadInput(f"expected {what}, a finite number, but found {typed[:40]!r}")
     if re.fullmatch(r"\D?[1-9]\d{0,2},\d{3}", typed):

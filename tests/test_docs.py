@@ -12,7 +12,7 @@ from tdtui.learning.catalog import METHODS
 from tdtui.settings import SETTINGS
 from tdtui.ui.config import config_path, read_config
 from tdtui.ui.keys import ACTIONS
-from tdtui.worlds.catalog import BUILT_IN
+from tdtui.worlds.names import BUILT_IN
 
 ROOT = Path(__file__).parents[1]
 WITH_KEYS = [action for action in ACTIONS.values() if action.keys]

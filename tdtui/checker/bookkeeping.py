@@ -12,6 +12,8 @@ from tdtui.checker.situations import Move, flat, is_discrete, is_whole
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 
+OVERWRITTEN = "S is overwritten before its update, or is a list that `step` changes. Keep a copy."
+
 
 def about_the_loop(reading: Reading) -> Iterator[Finding]:
     yield from _whole_numbers(reading)
@@ -87,7 +89,7 @@ def _wrong_row(reading: Reading) -> Iterator[Finding]:
     strays = [(move, key) for move, key in rows if key != flat(move.before)]
     ahead = [move for move, key in strays if key == flat(move.step.observation)]
     if len(ahead) > max(4, len(strays) / 2):
-        why = "S is overwritten before its update, or is a list that `step` changes. Keep a copy."
+        why = OVERWRITTEN
         example = (
             f"The agent went from {ahead[0].before} to {ahead[0].step.observation}, but the update "
             f"went to the row for {ahead[0].step.observation}."

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from tdtui.checker import wording
@@ -37,8 +38,7 @@ def last_update(reading: Reading, s: Situation) -> LastUpdate | None:
     """None if it is not an update toward any reward that we know of."""
     fit = reading.fit
     assert fit
-    named = [x for text, x in s.fresh.items() if "rew" in text.lower() and Term(text).is_plain]
-    rewards = [fit.reward.of(s), *([s.step.reward] if s.step and s.step.reward else []), *named]
+    rewards = _possible_rewards(fit, s)
     worths = _possible_worths(reading, s)
     for reward in rewards:
         for worth in worths:
@@ -56,17 +56,24 @@ def about_endings(reading: Reading) -> Iterator[Finding]:
 
 
 def why_in_doubt(reading: Reading, findings: list[Finding]) -> str:
-    """It adds a terminal state's value, which may or may not be 0."""
-    is_noted = any(finding.message == HARMLESS_BOOTSTRAP for finding in findings)
-    if not is_noted or any(m.step.terminated and not m.step.staged for m in reading.moves):
+    """It never came to a real end, and what it does at one cannot be told from ours."""
+    ends = [move for move in reading.moves if move.step.terminated]
+    cap = hidden_limit(reading)
+    if not ends or any(not move.step.staged and move.number != cap for move in ends):
         return ""
-    begins_at_0 = not any(reading.situations[0].row)
-    if begins_at_0 and is_discrete(reading.moves[0].step.observation):
+    so_far = (
+        f"Its updates are right in mid-episode, but it reached no terminal state in "
+        f"{len(reading.moves):,} steps."
+    )
+    if not any(move.situation for move in ends):
+        return f"{so_far} It seems to make no update there: make one, with R alone as its target."
+    leans_on_it = any(finding.message == HARMLESS_BOOTSTRAP for finding in findings)
+    is_surely_0 = is_discrete(ends[0].step.observation) and not any(reading.situations[0].row)
+    if is_surely_0 or not leans_on_it:
         return ""
     return (
-        f"Its updates are right in mid-episode, but it reached no terminal state in "
-        f"{len(reading.moves):,} steps. It would add that state's value to the target, which is "
-        "wrong unless that value is 0. Make the target R alone there, to be sure."
+        f"{so_far} It would add that state's value to the target, which is wrong unless that value "
+        "is 0. Make the target R alone there, to be sure."
     )
 
 
@@ -106,11 +113,7 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
             reading.place_of(move.situation) if move.situation else reading.place_of_step(move),
         )
     elif outright:
-        message = (
-            "At an episode's end the value is set outright, and not moved α of the way to R. That "
-            "works only where the last step always pays the same."
-        )
-        yield Finding("update-arithmetic", message, reading.place_of_step(outright[0]), False)
+        yield _set_outright(reading, outright)
     elif len(odd) > 2 or (odd and reading.is_a_target):
         s = odd[0]
         old, yours, right = map(wording.number, (s.old, s.new, fit.new(s, 0.0)))
@@ -120,6 +123,23 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
         )
         is_certain = reading.is_a_target or not any(s.new in s.fresh.values() for s in odd)
         yield Finding("update-arithmetic", message, reading.place_of(s), is_certain)
+
+
+def _set_outright(reading: Reading, moves: list[Move]) -> Finding:
+    """That is harmless only where the same action in the same state always ends the episode."""
+    stores = [move.set_to for move in moves if move.set_to]
+    updated = {
+        (s.store.state, s.store.column) for s in reading.situations if s.store and not s.ends
+    }
+    harmed = [store for store in stores if (store.state, store.column) in updated]
+    site = reading.sites[(harmed or stores)[0].site]
+    message = "At an episode's end the value is set outright, and not moved α of the way to R. "
+    if harmed:
+        message += "The same action there does not always end it, so what was learned is wiped out."
+    else:
+        message += "That works only where the last step always pays the same."
+    place = reading.source.place(site.file, site.line)
+    return Finding("update-arithmetic", message, place, is_fault=bool(harmed))
 
 
 def _bootstrap(reading: Reading, fit: Fit, s: Situation, last: LastUpdate) -> Finding:
@@ -139,7 +159,14 @@ def is_skipped(reading: Reading, move: Move) -> bool:
         return s is None and move.set_to is None
     if s.new != s.old or math.isnan(fit.reward.of(s)):
         return False
-    return not any(fit.gives(s, worth) for worth in _possible_worths(reading, s))
+    targets = product(_possible_worths(reading, s), _possible_rewards(fit, s))
+    return not any(fit.gives(s, worth, reward) for worth, reward in targets)
+
+
+def _possible_rewards(fit: Fit, s: Situation) -> list[float]:
+    """Many programs put a reward of their own in place of the last one."""
+    named = [x for text, x in s.fresh.items() if "rew" in text.lower() and Term(text).is_plain]
+    return [fit.reward.of(s), *([s.step.reward] if s.step and s.step.reward else []), *named]
 
 
 def _possible_worths(reading: Reading, s: Situation) -> list[float]:
@@ -171,16 +198,16 @@ def _truncated_steps(reading: Reading) -> Iterator[Finding]:
             continue
         last = last_update(reading, s)
         worths = fit.worths(s) or [s.fresh[text] for text in reading.carriers & s.fresh.keys()]
-        if (
-            last
-            and not last.worth
-            and worths
-            and not any(fit.gives(s, x, last.reward) for x in worths)
-        ):
+        if last is None or last.worth or any(fit.gives(s, x, last.reward) for x in worths):
+            continue
+        example = f"{wording.facts(s, fit, last.reward)}: your target is R alone."
+        if worths:
             example = wording.compared(s, fit, fit, 0.0, worths[0], last.reward)
-            why, place = TRUNCATION + excuse, reading.place_of(s)
-            yield Finding("truncation-as-terminal", f"{example} {why}", place, is_fault, why)
-            return
+        elif not (reading.carriers and s.old):  # S′ is unknown, and may well be worth 0
+            continue
+        why, place = TRUNCATION + excuse, reading.place_of(s)
+        yield Finding("truncation-as-terminal", f"{example} {why}", place, is_fault, why)
+        return
 
 
 def _unseen_endings(reading: Reading) -> Iterator[Finding]:

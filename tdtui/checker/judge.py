@@ -60,7 +60,7 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
         else:
             unread.append(reading)
 
-    theirs = [error for error in record.errors if obstacles.is_theirs(error, record)]
+    theirs = [error for error in record.errors if obstacles.is_theirs(error, record, source)]
     if not (learners or findings):
         return _with_nothing_read(record, source, unread, theirs)
     findings += [

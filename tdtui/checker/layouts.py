@@ -18,10 +18,14 @@ def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
     """The likeliest first."""
     updating = _updating_sites(part)
     has_steps = any(isinstance(event, Step) for event in part.events)
-    for group in _groups(updating, sites):
+    for group in [each for phase in _phases(part, updating) for each in _groups(phase, sites)]:
         stores = [each for each in part.events if isinstance(each, Store) and each.site in group]
         predicts = _predicts(part, group, stores, sites[stores[0].site].table)
         uses = Counter(store.table for store in stores)
+        switches = sum(one.table != other.table for one, other in pairwise(stores))
+        is_by_turns = len(uses) > 1 and switches < min(uses.values()) / 2
+        if is_by_turns and len({sites[site].function for site in group}) > 1:
+            continue  # they are separate learners, and no coin chooses between them
         plain = Layout(group, predicts)
         ways = [plain]
         if len(uses) == 2 and not predicts:
@@ -32,6 +36,22 @@ def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
         yield from ways
         if has_steps:
             yield from (way._replace(in_order=True) for way in ways)
+
+
+def _phases(part: Part, updating: set[int]) -> list[set[int]]:
+    """Loops that run one after another are separate learners, even if they share a table."""
+    times: dict[int, list[int]] = defaultdict(list)
+    for time, event in enumerate(part.events):
+        if isinstance(event, Store) and event.site in updating:
+            times[event.site].append(time)
+    phases: list[set[int]] = []
+    busy_until = -1
+    for site, own in times.items():
+        if not phases or (own[0] > busy_until and len(own) >= LEAST):
+            phases.append(set())
+        phases[-1].add(site)
+        busy_until = max(busy_until, own[-1])
+    return phases
 
 
 def _groups(updating: set[int], sites: dict[int, Site]) -> list[frozenset[int]]:
@@ -61,7 +81,7 @@ def _updating_sites(part: Part) -> set[int]:
         old = 0.0 if math.isnan(store.row[store.place]) else store.row[store.place]
         numbers = [x for each in lately for x in each.notes.values()]
         is_a_count = store.assigned - old == 1 and len(store.notes) < 6
-        if len(numbers) < 3 or is_a_count:
+        if len(numbers) < 2 or is_a_count:
             continue
         by_site[store.site].append(store)
         blends[store.site] += store.adds or old in numbers

@@ -21,33 +21,30 @@ NOT_THEIRS |= {"EOFError", "SystemExit", "CannotCall", "OutOfTime", "MemoryError
 FOREIGN = re.compile(
     r"StandIn|'Bar'|'Target'|Meadow|module '|'(\w*Env|TimeLimit|OrderEnforcing|DataFrame)' object"
 )
+OTHER_VERSION = re.compile(r"0-dimensional|with a sequence|keyword argument|deprecat|was removed")
+ARGUMENTS = re.compile(r"\bargv\b|\bargs\b|environ")
 PYTHON_2 = re.compile(r"Missing parentheses in call|'(xrange|raw_input|unicode)'|iteritems|has_key")
 OTHER_METHODS = re.compile(r"mc|monte|visit|n_?step|lambda|\b(gt?|g_t|returns?)\b", re.IGNORECASE)
 PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
 
 
-def is_theirs(error: Error, record: Record) -> bool:
-    if (
-        error.hurried
-        or error.line is None
-        or error.kind in NOT_THEIRS
-        or error.module != "builtins"
-    ):
+def is_theirs(error: Error, record: Record, source: Source) -> bool:
+    """Only if it could not come of how we run the code, or of another version of a package."""
+    place = source.place(error.file, error.line)
+    if error.hurried or place is None or error.kind in NOT_THEIRS or error.module != "builtins":
         return error.called == "target" and error.kind == "TypeError"
-    if FOREIGN.search(error.message) or PYTHON_2.search(error.message):
+    if any(form.search(error.message) for form in (FOREIGN, PYTHON_2, OTHER_VERSION)):
         return False
-    if error.kind == "NameError" and error is not record.errors[0]:  # it may follow from that one
-        return False
+    if error.kind in ("SyntaxError", "IndentationError", "TabError", "NotImplementedError"):
+        return error.called in ("", "train", "target")
+    if error.kind in ("NameError", "UnboundLocalError"):  # it may follow from an earlier one
+        return error is record.errors[0] and (error.was_learning or not record.missing)
     if error.called not in ("", "train", "target"):  # our world or our arguments may not suit it
-        return error.kind in ("NameError", "UnboundLocalError") and not record.missing
-    is_syntax = error.kind in ("SyntaxError", "IndentationError", "TabError", "NotImplementedError")
-    if (
-        error.called == "train"
-        and error.kind in ("AttributeError", "TypeError", "KeyError", "ValueError")
-        and not error.was_learning
-    ):
         return False
-    return is_syntax or error.was_learning or not record.missing
+    if error.was_learning or error.called == "target":
+        return True
+    is_a_slip = error.kind in ("IndexError", "ZeroDivisionError") or "unhashable" in error.message
+    return is_a_slip and not record.missing and not ARGUMENTS.search(place.code)
 
 
 def crash(error: Error, source: Source, is_fault: bool = True) -> Finding:
@@ -59,7 +56,7 @@ def cut_short(record: Record, source: Source) -> str:
     """Where the updates were right as far as they went, but something else stopped them."""
     stopping = [each for each in record.errors if each.was_learning and not each.hurried]
     seen = sum(isinstance(event, Step) for part in record.parts for event in part.events)
-    if stopping and seen < ENOUGH // 4 and not is_theirs(stopping[0], record):
+    if stopping and seen < ENOUGH // 4 and not is_theirs(stopping[0], record, source):
         return f"Its first updates are right. {_why_stopped(stopping[0], source)}"
     return ""
 
@@ -131,7 +128,7 @@ def _why_stopped(error: Error, source: Source) -> str:
     advice = "Mend that line, or add --python with the Python in which it runs."
     if PYTHON_2.search(error.message):
         advice = "It is written for Python 2: update that line."
-    elif error.kind in ("EOFError", "SystemExit"):
+    elif error.kind in ("EOFError", "SystemExit") or (place and ARGUMENTS.search(place.code)):
         advice = "A check gives it no input and no arguments, so give those a default."
     elif error.called:
         advice = f"{never_calls}, so it was tried on a small grid: add a call with your own world."

@@ -49,7 +49,7 @@ class Move:
     number: int  # in its episode, from 1
     situation: "Situation | None" = None
     next_action: Any = None  # of the step that follows it in its episode
-    set_to: float | None = None  # an entry that it gave a value outright, with no update
+    set_to: Store | None = None  # an entry that it gave a value outright, with no update
 
 
 @dataclass(eq=False)
@@ -154,7 +154,7 @@ class Follower:
         elif event.site in self.layout.sites:
             yield from self._update(event)
         elif event.table in self._tables and self.move and not math.isnan(event.row[event.place]):
-            self.move.set_to = event.assigned
+            self.move.set_to = self.move.set_to or event
 
     def _begin_episode(self, observation: Any) -> None:
         self._observation, self.is_lost = observation, False

@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
+from tdtui.accepting import Arguments, Switch
 from tdtui.errors import BadInput, unknown
 from tdtui.settings import SETTINGS, Setting
-from tdtui.worlds.options import OPTIONS
+from tdtui.worlds.options import OPTIONS, flag_of
 
 COMMANDS = {
     "train": "learn with no screen",
@@ -54,7 +55,7 @@ class Parser(argparse.ArgumentParser):
         return self.parse_intermixed_args(argv) if extra else args
 
     def add_world(self, optional: bool = False) -> None:
-        what = "a built-in name, a world file or a Gymnasium id"
+        what = "a built-in name, a world file, a Gymnasium id, or FILE.py:Class"
         self.add_argument("world", metavar="WORLD", nargs="?" if optional else None, help=what)
         self.add_argument(
             "--env-arg",
@@ -71,8 +72,13 @@ class Parser(argparse.ArgumentParser):
     def add_declared(self, settings: Mapping[str, Setting], title: str) -> None:
         group = self.add_argument_group(title)
         for name, setting in settings.items():
-            flags = ["--algo", "--method"] if name == "algo" else ["--" + name.replace("_", "-")]
-            group.add_argument(*flags, metavar=setting.accepts.placeholder, help=setting.meaning)
+            flags = ["--algo", "--method"] if name == "algo" else [flag_of(name)]
+            how: dict[str, Any] = {"metavar": setting.accepts.placeholder}
+            if isinstance(setting.accepts, Switch):
+                how = {"action": "store_const", "const": True}
+            elif isinstance(setting.accepts, Arguments):
+                how["action"] = "append"
+            group.add_argument(*flags, dest=name, help=setting.meaning, **how)
 
     def add_playing(self) -> None:
         self.add_argument("--play", action="store_true", help="begin playing, not paused")
@@ -117,11 +123,17 @@ def listed(text: str) -> list[str]:
 def given_settings(args: argparse.Namespace) -> dict[str, Any]:
     """The learner's and the world's."""
     given = {name: getattr(args, name, None) for name in SETTINGS | OPTIONS}
+    if given["reset_args"]:
+        given["reset_args"] = _values(given["reset_args"], "--reset-arg")
     return {name: value for name, value in given.items() if value is not None}
 
 
 def env_args(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: as_python(text) for name, text in assignments(args.env_arg, "--env-arg").items()}
+    return _values(args.env_arg, "--env-arg")
+
+
+def _values(arguments: Sequence[str], flag: str) -> dict[str, Any]:
+    return {name: as_python(text) for name, text in assignments(arguments, flag).items()}
 
 
 def assignments(arguments: Sequence[str], flag: str) -> dict[str, str]:

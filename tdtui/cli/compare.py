@@ -16,10 +16,11 @@ from tdtui.experiments.pool import carry_out
 from tdtui.experiments.training import Training
 from tdtui.learning.choosing import settings_for, unused_policy, world_and_seed
 from tdtui.settings import SETTINGS, draw_seed
-from tdtui.worlds.catalog import is_gymnasium_id
-from tdtui.worlds.options import OPTIONS
+from tdtui.worlds.catalog import names_code
+from tdtui.worlds.options import GRID_RULES, OPTIONS
 from tdtui.worlds.world import World
 
+UNSWEPT = OPTIONS.keys() - GRID_RULES.keys() - {"start"}  # their own values have commas
 EXAMPLES = """examples:
   tdtui compare cliff --algo sarsa,q-learning --alpha 0.1,0.5 --runs 200
   tdtui compare cliff --algo sarsa,q-learning --alpha 0.1,0.3,0.5,0.9 --against alpha --runs 200"""
@@ -35,7 +36,8 @@ def parser() -> Parser:
 
 
 def run(args: argparse.Namespace) -> None:
-    choices = {name: listed(text) for name, text in given_settings(args).items()}
+    given = given_settings(args).items()
+    choices = {name: [x] if name in UNSWEPT else listed(x) for name, x in given}
     arguments = {name: listed(x) for name, x in assignments(args.env_arg, "--env-arg").items()}
     if args.against is not None:
         args.against = _varied(args.against, choices | arguments)
@@ -74,7 +76,7 @@ def _trainings(
     for texts, given in (pair.values() for pair in pairs):
         # A Gymnasium world may draw its map from the seed.
         own: dict[str, Any] = {name: x for name, x in given.items() if name in OPTIONS}
-        key = repr([texts, own, is_gymnasium_id(args.world) and given.get("seed")])
+        key = repr([texts, own, names_code(args.world) and given.get("seed")])
         if key not in worlds:
             env_args = {name: as_python(text) for name, text in texts.items()}
             world, _ = world_and_seed(

@@ -7,7 +7,8 @@ from tdtui.cli.output import print_json, print_table, say
 from tdtui.experiments.figures import FIGURES
 from tdtui.learning.catalog import METHODS
 from tdtui.session.lessons.reading import built_in_lessons
-from tdtui.worlds.catalog import BUILT_IN, built_in
+from tdtui.worlds.catalog import built_in
+from tdtui.worlds.names import BUILT_IN
 
 
 def parser() -> Parser:

@@ -4,7 +4,7 @@ import numpy as np
 
 from tdtui.cli.output import console, print_canvas, print_table, say, terminal
 from tdtui.drawing.canvas import Canvas
-from tdtui.drawing.glyphs import TILE_GLYPHS, arrows, exit_ink
+from tdtui.drawing.glyphs import ARROWS, TILE_GLYPHS, arrow, arrows, exit_ink
 from tdtui.drawing.numbers import fit, signed
 from tdtui.experiments.learned import Learned
 
@@ -15,8 +15,16 @@ def print_policy(learned: Learned, heading: str = "best actions", most: int = MO
     board, width = learned.world.board, console().width
     if board and board.axes and 2 * len(board.shown()[1]) + 6 <= width and learned.q is not None:
         _print_sheets(learned)
-    elif board and board.depth == 1 and board.width * 6 <= width and board.height <= MOST_ROWS:
+    elif (
+        board
+        and board.depth == 1
+        and board.width * (3 if board.caption else 6) <= width
+        and board.height <= MOST_ROWS
+    ):
         _print_map(learned)
+        if board.caption:
+            others = sorted(learned.world.action_names - ARROWS.keys())
+            say("; ".join([board.caption, *(f"{arrow(x)} {x}" for x in others if x[1:])]), "dim")
     else:
         _print_states(learned, heading, most)
 
@@ -68,6 +76,8 @@ def _print_map(learned: Learned) -> None:
             start = "S " if board.roles[tile] == "start" and len(moves) + 3 < width else ""
             cell.centre(0, start + moves, "bold")
             cell.centre(1, fit(learned.v[state], width - 1, decimals))
+            if world.model is None and learned.undecided(state) and not learned.v[state]:
+                cell.fill(" ", "")  # it may never occur
         elif board.roles[tile] in ("goal", "hole"):
             cell.tint(ink)
             cell.centre(0, tile, ink)

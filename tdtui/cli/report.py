@@ -36,6 +36,8 @@ def print_report(results: Sequence[Result], args: argparse.Namespace) -> None:
     chart = _chart(results, args)
     say(chart.title, "bold")
     say(spell_settings(chart.settings), "dim")
+    if results[0].world.provenance:
+        say(results[0].world.provenance, "dim")
     if results[0].episodes > 1 or _against(args):
         print_plots(chart.plots)
 

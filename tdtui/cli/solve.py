@@ -37,6 +37,8 @@ def run(args: argparse.Namespace) -> None:
     from tdtui.cli.policies import print_policy
 
     say(f"{name}: {learned.title}", "bold")
+    if solution.world.provenance:
+        say(solution.world.provenance, "dim")
     if limit := solution.step_limit:
         say(f"value of the start: {solution.start_value:.6f} with no limit on steps (see below)")
         say(

@@ -21,7 +21,7 @@ BLOCKS = "▁▂▃▄▅▆▇█"
 # Lines are drawn, so that they join. The digits are the widths of the arms, clockwise from the top.
 LINES = {
     **dict(zip("─│╭╮╰╯", ["0101", "1010", "0110", "0011", "1100", "1001"], strict=True)),
-    **dict(zip("├┤┬└", ["1110", "1011", "0111", "1100"], strict=True)),
+    **dict(zip("├┤┬┴┼└", ["1110", "1011", "0111", "1101", "1111", "1100"], strict=True)),
     **dict(zip("━┃┏┓┗┛", ["0303", "3030", "0330", "0033", "3300", "3003"], strict=True)),
 }
 BRAILLE = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]  # each bit's dot

@@ -29,6 +29,24 @@ class Learned(NamedTuple):
         return len(self.actions(state)) == len(self.world.actions[state]) > 1
 
 
+class Named:
+    """What the rows and columns of a result stand for."""
+
+    world: World
+
+    @property
+    def states(self) -> list[str]:
+        return self.world.state_names
+
+    @property
+    def actions(self) -> list[list[str | None]]:
+        """`actions[state][action]`, as in `q`. It is None where the state lacks that action."""
+        world = self.world
+        names = np.full((world.states, world.columns.max() + 1), None)
+        names[world.state_of_pair, world.columns] = [name for row in world.actions for name in row]
+        return list(names.tolist())
+
+
 def largest_in_each_state(world: World, table: Floats) -> Bools:
     largest = per_row(np.maximum, table, world.first)
     return np.asarray(table == largest[world.state_of_pair])

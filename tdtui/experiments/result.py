@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tdtui.arrays import Floats
-from tdtui.experiments.learned import Learned, largest_in_each_state
+from tdtui.experiments.learned import Learned, Named, largest_in_each_state
 from tdtui.learning.catalog import Method
 from tdtui.planning.given_policy import chances_of
 from tdtui.settings import Settings
@@ -12,7 +12,7 @@ from tdtui.worlds.world import World
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(Named):
     """What `tdtui.train` returns. Curves have one entry an episode, averaged over the runs."""
 
     world: World

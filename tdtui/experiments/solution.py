@@ -3,13 +3,16 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from tdtui.accepting import NOT_GIVEN
-from tdtui.arrays import Floats
+from tdtui.arrays import Floats, Ints
 from tdtui.background import Report
 from tdtui.errors import BadInput
-from tdtui.experiments.learned import Learned
+from tdtui.experiments.learned import Learned, Named
 from tdtui.planning.given_policy import chances_of, evenly_random
 from tdtui.settings import Settings
 from tdtui.worlds.world import World
@@ -26,7 +29,7 @@ class StepLimit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(Named):
     """What `tdtui.solve` returns."""
 
     world: World
@@ -53,13 +56,19 @@ class Solution:
     @cached_property
     def policy(self) -> list[list[int]]:
         """All the best actions of each state, or all that a given policy takes."""
-        rows = self.world.split(self.answer.earning if self.given else self.answer.best)
-        return [[action for action, is_best in enumerate(row) if is_best] for row in rows]
+        return self._policy(self.world.columns)
+
+    def _policy(self, numbers: Ints) -> list[list[int]]:
+        chosen = self.world.split(self.answer.earning if self.given else self.answer.best)
+        return list(map(list, map(compress, self.world.split(numbers), chosen)))
 
     @cached_property
     def best_action(self) -> list[int | None]:
         """One for each state, which together really earn `v`. None where the agent never acts."""
-        actions = (self.answer.route - self.world.first[:-1]).tolist()
+        return self._best_action(self.world.columns)
+
+    def _best_action(self, numbers: Ints) -> list[int | None]:
+        actions = numbers.take(self.answer.route, mode="clip").tolist()
         return [a if live else None for a, live in zip(actions, self.world.live, strict=True)]
 
     def table(self) -> Learned:
@@ -76,6 +85,8 @@ class Solution:
         return Learned(self.world, "", title, self.v, self.answer.q, self.answer.earning)
 
     def as_json(self) -> dict[str, Any]:
+        """Here an action goes by its place in its state's row of `q`."""
+        places = np.arange(self.world.pairs) - self.world.first[self.world.state_of_pair]
         return {
             "world": self.world.name,
             "gamma": self.gamma,
@@ -87,8 +98,8 @@ class Solution:
             "step_limit": self.step_limit and self.step_limit._asdict(),
             "v": self.v,
             "q": self.world.split(self.answer.q),
-            "policy": self.policy,
-            "best_action": self.best_action,
+            "policy": self._policy(places),
+            "best_action": self._best_action(places),
             **self.world.labels(),
         }
 

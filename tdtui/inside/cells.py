@@ -26,7 +26,7 @@ def is_number(value: Any) -> bool:
 def as_number(value: Any) -> float | None:
     """An array of one number counts too."""
     if is_number(value):
-        return float(value) if abs(value) < 1e300 or isinstance(value, float) else math.inf
+        return math.inf if isinstance(value, int) and abs(value) > 1e300 else float(value)
     if (
         hasattr(type(value), "__array_interface__")
         and value.size == 1

@@ -65,6 +65,12 @@ def _current(gym: Any, id: Any) -> Any:
     return versions[-1] if versions else id
 
 
+def scalar(value: Any) -> Any:
+    """NumPy used to take an array of one number for that number."""
+    is_an_array = type(value).__name__ == "ndarray" and value.size == 1
+    return value.item() if is_an_array else value
+
+
 def bring_back_numpy_names(numpy: Any) -> None:
     old = {"int": int, "float": float, "object": object, "NaN": numpy.nan, "Inf": numpy.inf}
     old.update(bool8=numpy.bool_, float_=numpy.float64, NINF=-numpy.inf, product=numpy.prod)

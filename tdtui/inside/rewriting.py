@@ -146,6 +146,9 @@ class Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         called = node.func
+        is_a_cast = isinstance(called, ast.Name) and called.id in ("int", "float")
+        if is_a_cast and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            node.args = [_ask("scalar", node.args[0])]
         if isinstance(called, ast.Attribute) and called.attr in ("step", "reset", "render"):
             names = self.unpacked.get(id(node), ())
             node.func = ast.copy_location(

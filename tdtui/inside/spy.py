@@ -18,6 +18,7 @@ import math
 from typing import Any, Callable, Sequence
 
 from .cells import Cell, Finder, as_number, plain, whole
+from .old_gym import scalar
 from .pace import Pace
 from .rewriting import Site
 from .stand_ins import unpack
@@ -36,7 +37,7 @@ class Spy:
         self.worlds = Worlds(self.report, self.pace, self.finder, probes, old_api)
         self.step, self.reset, self.render = self.worlds.step, self.worlds.reset, self.worlds.render
         self.enter, self.leave = self.pace.enter, self.pace.leave
-        self.unpack, self.nudge = unpack, self.worlds.nudge
+        self.unpack, self.scalar, self.nudge = unpack, scalar, self.worlds.nudge
         self.sites: list[Site] = []
         self.notes: dict[str, float] = {}  # the numbers in the arithmetic since the last event
         self._tables: dict[int, tuple[int, Any]] = {}  # each is kept, so that its id stays its own
@@ -81,7 +82,7 @@ class Spy:
         if cell and target.site in self.shown_sites and id(cell.table) not in self._shown:
             self._shown.add(id(cell.table))
             self.report("table", whole(cell.table))
-        container[key] = value
+        container[key] = scalar(value) if cell and target.row_before is None else value
         if cell is not None and assigned is not None:
             if target.row_before is not None:
                 cell = cell._replace(row=target.row_before)

@@ -7,9 +7,10 @@ import numpy as np
 
 from tdtui.arrays import Bools, Floats, Ints
 from tdtui.compiler.fields import Compilable, in_range, window
-from tdtui.errors import BadInput, describe
+from tdtui.errors import BadInput
 from tdtui.learning.parts.random import Random
 from tdtui.learning.parts.tables import Rows
+from tdtui.user_code import blame
 from tdtui.worlds.world import NONE, Model, World
 
 
@@ -121,7 +122,7 @@ class Stepper(Environment):
         return Transition(state, action, reward, next_state, terminated, truncated)
 
     def failure(self, error: Exception) -> BadInput:
-        return BadInput(f"{self.world.name} failed: {describe(error)}")
+        return BadInput(f"{self.world.name} failed: {blame(error)}")
 
 
 def environment_for(world: World) -> Environment:

@@ -14,7 +14,8 @@ class Dynamics:
 
     def __init__(self, world: World) -> None:
         if world.model is None:
-            raise BadInput(f"{world.name} only offers reset and step, so it has no exact answer")
+            why = world.provenance or "It has no table of transitions, P."
+            raise BadInput(f"{world.name} has no exact answer, but can be learned. {why[:-1]}")
         self.world, self.model = world, world.model
         model, self.state = world.model, world.state_of_pair
         self.live = world.live[self.state]

@@ -3,38 +3,20 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from tdtui.errors import BadInput, naming, unknown
-from tdtui.text import read_text
-from tdtui.worlds.options import checked_options, varied_world
+from tdtui.errors import BadInput, naming
+from tdtui.user_code import names_a_file
+from tdtui.worlds.files import bare_map, world_in
+from tdtui.worlds.names import BUILT_IN
+from tdtui.worlds.options import checked_options, refuse_others, varied_world
 from tdtui.worlds.reader import read_world
 from tdtui.worlds.world import Definition, World
 
-BUILT_IN = (
-    "gridworld",
-    "cliff",
-    "windy",
-    "windy-king",
-    "windy-stochastic",
-    "random-walk",
-    "max-bias",
-    "maze",
-    "four-by-three",
-    "bridge",
-    "discount",
-    "random-walk-19",
-)
-FROM_GYMNASIUM = {
-    "FrozenLake-v1": "Gymnasium: a slippery lake",
-    "CliffWalking-v1": "Gymnasium: the cliff",
-    "Taxi-v4": "Gymnasium: fetch a passenger and deliver them",
-    "Blackjack-v1": "Gymnasium: stick or hit",
-}
 GYMNASIUM_ID = re.compile(r"([\w.]+:)?([\w-]+/)?[\w.-]+-v\d+")
+BARE_NAME = re.compile(r"([\w.]+:)?([\w-]+/)?[\w-]+")  # of a module, or an id with no version
 
 
 def find_world(
@@ -42,41 +24,62 @@ def find_world(
     env_args: Mapping[str, Any] | None = None,
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
+    *,
+    stepped: bool = False,
 ) -> World:
     """The world for a name, a path, a Gymnasium id or a Gymnasium environment.
 
     `seed` decides whatever a Gymnasium world draws as it is made, such as a random map.
+    For a run that was `stepped` so far, a table P that would need a check is left unused.
     """
     options = checked_options(options or {})
-    return varied_world(_find(wanted, env_args, seed), options)
-
-
-def _find(wanted: Any, env_args: Mapping[str, Any] | None, seed: int) -> World:
     if env_args and not isinstance(wanted, str | os.PathLike):
         raise BadInput("env_args is for a Gymnasium id, and this world has already been made")
+    if names_code(wanted) or not isinstance(wanted, str | os.PathLike | World | list | tuple):
+        from tdtui.worlds.environments.adopting import adopt
+        from tdtui.worlds.environments.making import rows_in
+
+        wanted = os.fspath(wanted) if isinstance(wanted, os.PathLike) else wanted
+        if isinstance(wanted, str):
+            wanted = rows_in(wanted) or wanted
+        if not isinstance(wanted, list):
+            return varied_world(adopt(wanted, env_args or {}, seed, options, stepped), options)
+    world = _plain_world(wanted, options)
+    if env_args:
+        raise BadInput(f"--env-arg is for Gymnasium ids, and {world.name} is not one")
+    return varied_world(world, options)
+
+
+def names_code(wanted: Any) -> bool:
+    """Is it a Gymnasium id, a module or a Python file?"""
+    if not isinstance(wanted, str | os.PathLike):
+        return False
+    name = os.fspath(wanted)
+    if names_a_file(name):
+        return True
+    if os.path.isfile(name) or _usual(name) in BUILT_IN or not isinstance(wanted, str):
+        return False
+    is_a_path = os.path.isdir(os.path.dirname(name))
+    return bool(GYMNASIUM_ID.fullmatch(name) or (BARE_NAME.fullmatch(name) and not is_a_path))
+
+
+def _plain_world(wanted: Any, options: Mapping[str, Any]) -> World:
     if isinstance(wanted, World):
+        refuse_others(options, "a world that has been made")
         return wanted
-    if isinstance(wanted, str | os.PathLike):
-        name = str(wanted)
-        path = Path(os.path.expanduser(name))
-        if (usual := name.lower().replace("_", "-")) in BUILT_IN and (
-            name == usual or not os.path.isfile(path)
-        ):
-            return _without(env_args, built_in(usual))
-        if not is_gymnasium_id(name):
-            return _without(env_args, _from_file(path))
-
-    from tdtui.worlds.from_gymnasium import adopt
-
-    return adopt(wanted, env_args or {}, seed)
+    if isinstance(wanted, list | tuple):
+        with naming("the map"):
+            return bare_map(repr(list(wanted)), "map", options)
+    name = str(wanted)
+    path = Path(os.path.expanduser(name))
+    if _usual(name) in BUILT_IN and (name == _usual(name) or not os.path.isfile(path)):
+        refuse_others(options, "a built-in world")
+        return built_in(_usual(name))
+    return world_in(path, options)
 
 
-def is_gymnasium_id(wanted: Any) -> bool:
-    return (
-        isinstance(wanted, str)
-        and bool(GYMNASIUM_ID.fullmatch(wanted))
-        and not os.path.exists(wanted)
-    )
+def _usual(name: str) -> str:
+    return name.lower().replace("_", "-")
 
 
 def built_in(name: str) -> World:
@@ -92,21 +95,3 @@ def rebuild(definition: Definition) -> World:
     from tdtui.worlds.imported import read_imported
 
     return read_imported(definition)
-
-
-def _from_file(path: Path) -> World:
-    if not os.path.exists(path) and not path.suffix and len(path.parts) < 2:
-        raise unknown("world", str(path), [*BUILT_IN, *FROM_GYMNASIUM])
-    if path.suffix.lower() == ".py":
-        raise BadInput(f"{path} is code, not a world; use it as in: tdtui cliff --algo {path}")
-    text = read_text(path)
-    is_toml = ".toml" in (suffix.lower() for suffix in path.suffixes)
-    with naming(path):
-        world = read_world(Definition("toml" if is_toml else "map", path.stem, text))
-    return replace(world, path=path)
-
-
-def _without(env_args: Mapping[str, Any] | None, world: World) -> World:
-    if env_args:
-        raise BadInput(f"--env-arg is for Gymnasium ids, and {world.name} is not one")
-    return world

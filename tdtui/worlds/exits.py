@@ -8,7 +8,7 @@ from typing import Any
 
 from tdtui.text import NUMBER, read_number
 from tdtui.worlds.grid import TILES
-from tdtui.worlds.maps import cells_of
+from tdtui.worlds.maps import SPACE, cells_of
 
 
 def with_exit_tiles(data: dict[str, Any]) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def with_exit_tiles(data: dict[str, Any]) -> dict[str, Any]:
     keys = dict(zip(dict.fromkeys(rewards.values()), _letters(taken), strict=False))
     tiles = {cell: keys[reward] for cell, reward in rewards.items()}
     if "_" not in own:
-        tiles |= {"_": ".", "": "."}
+        tiles |= {"_": ".", "": ".", SPACE: "."}
     width = max(map(len, table.values()))
     lines = [""] * max(table)  # so that a message names the user's own line
     for number, cells in table.items():

@@ -1,5 +1,6 @@
 """What is kept of a Gymnasium world: plain data, so that a save can hold it."""
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -22,6 +23,9 @@ class Imported(msgspec.Struct, omit_defaults=True):
     sheets: list[str] = msgspec.field(default_factory=lambda: [""])
     fences: frozenset[int] = frozenset()
     axes: tuple[Axis, Axis] | None = None
+    caption: str = ""
+    masks: dict[int, tuple[int, ...]] = {}  # the legal actions, of each state that lacks some
+    provenance: str = ""
     # The model, where it can be trusted.
     pairs: list[list[Result]] = []
     starts: dict[int, float] = {}
@@ -31,14 +35,23 @@ def read_imported(definition: Definition, env: Any = None) -> World:
     data = msgspec.json.decode(definition.text, type=Imported)
     check_size(data.states, data.states * len(data.actions))
     board = Board(data.rows, data.roles, (), data.sheets, data.fences, data.axes)
+    every, names = tuple(range(len(data.actions))), [printable(name) for name in data.actions]
+    legal = [data.masks.get(state, every) for state in range(data.states)]
+    named = {actions: [names[action] for action in actions] for actions in set(legal)}
+    pairs = data.pairs
+    if pairs and data.masks:
+        pairs = [pairs[s * len(every) + a] for s, actions in enumerate(legal) for a in actions]
     return World(
         name=printable(definition.name),
+        about=printable(data.provenance),
         definition=definition,
-        first=offsets(np.full(data.states, len(data.actions))),
-        actions=[[printable(name) for name in data.actions]] * data.states,
-        model=tabulate(data.pairs, data.starts) if data.pairs else None,
+        first=offsets(list(map(len, legal))),
+        actions=[named[actions] for actions in legal],
+        model=tabulate(pairs, data.starts) if pairs else None,
         names=[printable(name) for name in data.names],
-        board=board if data.rows else None,
+        board=replace(board, caption=printable(data.caption)) if data.rows else None,
         defaults={"max_steps": data.max_steps} if data.max_steps else {},
-        env=None if data.pairs else env,
+        own_numbers=np.concatenate(legal) if data.masks else None,
+        provenance=printable(data.provenance),
+        env=None if pairs else env,
     )

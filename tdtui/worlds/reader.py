@@ -12,10 +12,13 @@ from tdtui.worlds.exits import with_exit_tiles
 from tdtui.worlds.grid import grid_parts, tidy
 from tdtui.worlds.mdp import mdp_parts
 from tdtui.worlds.schema import GridFile, MdpFile, validate
+from tdtui.worlds.transitions import read_transitions
 from tdtui.worlds.world import Definition, World
 
 
 def read_world(definition: Definition) -> World:
+    if definition.kind == "transitions":
+        return read_transitions(definition)
     data = _data(definition)
     file: GridFile | MdpFile
     if "map" not in data and data.keys() & {"transitions", "start", "terminal"}:

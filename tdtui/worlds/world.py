@@ -28,7 +28,7 @@ GOAL, FELL, SLIPPED, LULL, GUST, BUMPED = (1 << bit for bit in range(6))
 class Definition(NamedTuple):
     """Plain text from which a world can be built again."""
 
-    kind: Literal["toml", "map", "gymnasium"]
+    kind: Literal["toml", "map", "transitions", "gymnasium"]
     name: str
     text: str
 
@@ -38,6 +38,7 @@ class Recipe(NamedTuple):
 
     arguments: Mapping[str, Any]  # plain data only
     seed: int
+    options: Mapping[str, Any] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,7 @@ class Board:
     axes: tuple[Axis, Axis] | None = None  # where it is a table of rows and columns, not a map
     exits: Mapping[str, float] = field(default_factory=dict)  # what leaving by each such tile pays
     slip: float = 0.0
+    caption: str = ""  # what its rows and columns measure
 
     @property
     def depth(self) -> int:
@@ -130,6 +132,8 @@ class World:
     board: Board | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict)
     counted: tuple[int, int] | None = None  # a state and action whose use is a measure
+    own_numbers: Ints | None = None  # of each pair's action in its environment, if some are masked
+    provenance: str = ""  # whether an environment's table P was trusted, and why
     ends: Sequence[int] = ()  # states that are known to be terminal, where there is no model
     path: Path | None = None  # of the user's file
     env: Any = None  # the Gymnasium environment to step, where there is no model
@@ -158,6 +162,10 @@ class World:
     @cached_property
     def most_actions(self) -> int:
         return int(np.diff(self.first).max())
+
+    @cached_property
+    def action_names(self) -> set[str]:
+        return set().union(*self.actions)
 
     @property
     def deterministic(self) -> bool:
@@ -259,22 +267,32 @@ class World:
         """Where a state's entries lie in a flat table of action values."""
         return slice(self.first[state], self.first[state + 1])
 
-    def split(self, table: Floats | Bools) -> list[list[Any]]:
+    def split(self, table: Floats | Ints | Bools) -> list[list[Any]]:
         """A flat table as a list for each state."""
         values, first = table.tolist(), self.first.tolist()
         return [values[start:stop] for start, stop in pairwise(first)]
 
     def matrix(self, table: Floats) -> Floats:
         """A flat table as `[state, action]`. An action that a state lacks is worth −∞."""
-        counts = np.diff(self.first)
-        matrix = np.zeros((self.states, counts.max()))
-        matrix[counts > 0] = -np.inf
-        matrix[np.arange(counts.max()) < counts[:, None]] = table
+        matrix = np.zeros((self.states, self.columns.max() + 1))
+        matrix[np.diff(self.first) > 0] = -np.inf
+        matrix[self.state_of_pair, self.columns] = table
         return matrix
+
+    @cached_property
+    def columns(self) -> Ints:
+        """The number by which the user knows each pair's action."""
+        if self.own_numbers is not None:
+            return self.own_numbers
+        return np.arange(self.pairs) - self.first[self.state_of_pair]
 
     def labels(self) -> dict[str, Any]:
         """The names of the states and of their actions, where a map does not give them."""
         return {"states": self.names, "actions": self.actions} if self.names else {}
+
+    @cached_property
+    def state_names(self) -> list[str]:
+        return [self.state_name(state) for state in range(self.states)]
 
     def state_name(self, state: int) -> str:
         if self.names:

@@ -13,7 +13,8 @@ from common import FOLDER, TDTUI, Terminal, grid_file, row, train
 
 from tdtui.learning.catalog import METHODS
 from tdtui.session.setup import new_session
-from tdtui.worlds.catalog import BUILT_IN, built_in
+from tdtui.worlds.catalog import built_in
+from tdtui.worlds.names import BUILT_IN
 
 HEADLINE = "cliff --algo q-learning --episodes 500 --runs 10000"
 

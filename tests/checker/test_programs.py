@@ -82,6 +82,30 @@ for episode in range(100):
     assert tdtui(f"check {write(text)} --json")["algo"] == "q-learning"
 
 
+def test_an_array_of_one_number_is_a_number_as_it_used_to_be(tdtui):
+    edits = "env.action_space.sample()", "int(np.random.randint(0, 4, size=1))"
+    assert tdtui(f"check {write(CLIFF, *edits)} --json")["ok"]
+
+
+def test_two_loops_on_one_table_are_two_learners(tdtui):
+    short = OLD_LAKE.replace("50000", "60")
+    loop = short[short.index("for k in") :].replace(
+        "table[s2, a2]", "max(table[s2, b] for b in range(4))"
+    )
+    found = tdtui(f"check {write(short + loop)} --json")
+    assert found["algos"] == ["sarsa", "q-learning"]
+
+
+def test_a_last_reward_of_ones_own_is_no_skipped_update(tdtui):
+    edits = (
+        "0.5, 0.9",
+        "1, 0.9",
+        "        target =",
+        "        reward = 100 if done else reward\n        target =",
+    )
+    assert tdtui(f"check {write(CLIFF, *edits)} --json")["ok"]
+
+
 def test_a_method_that_is_not_known_does_not_hide_one_that_is(tdtui):
     monte_carlo = WALK_IN_THE_LOOP.replace("reward + V[s_next]", "(G := random.random())")
     assert tdtui(f"check {write(WALK_IN_THE_LOOP + monte_carlo)} --json")["algo"] == "td0"
@@ -112,6 +136,17 @@ def test_a_notebook_with_magics_and_a_broken_cell(tdtui):
     [
         (("import numpy as np", "import absent_arrays as np"), "imports absent_arrays"),
         (("env = gym", "input()\nraise SystemExit\nenv = None and gym"), "no input"),
+        (
+            (
+                "alpha, gamma,",
+                "import sys; size = int(sys.argv[1]); del env, Q\nalpha, gamma,",
+                "np.zeros((48, 4))",
+                "0",
+                "range(10**9)",
+                "range(size)",
+            ),
+            "no arguments",
+        ),
         (("np.max(Q[next_state])", "np.median(Q[next_state])"), "no one-step rule"),
         (("if np.random.rand() <", "if episode < 10**6 or np.random.rand() <"), "never ran"),
     ],

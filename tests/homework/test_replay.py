@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tdtui import BadInput, replay, train
-from tdtui.worlds.catalog import BUILT_IN
+from tdtui.worlds.names import BUILT_IN
 
 STEPS = "state,action,reward,next_state\nA,go,1,B\nB,stop,2,\nA,go,1,B\nB,go,0,\n"
 FIRST = "state,action,value\nB,go,4\nB,stop,2\n"

@@ -15,7 +15,7 @@ from tdtui.learning.choosing import find_method
 from tdtui.session.history.timeline import NEAR
 from tdtui.session.saving import archive, names, schema, store
 from tdtui.session.saving.autosave import Autosave, NotSaved
-from tdtui.session.saving.named_code import NamedCode
+from tdtui.session.saving.named_code import Environment, NamedCode
 from tdtui.session.saving.opening import open_run
 from tdtui.session.saving.packing import pack
 from tdtui.session.setup import new_session
@@ -93,7 +93,9 @@ def test_there_is_a_sample_of_each_format():
 
 def test_format_1_runs_that_need_code_go_on_as_they_did():
     Path("mine.py").write_text(Q_LEARNING)
-    fickle = NamedCode(gymnasium_id="Taxi-v4", env_args={"fickle_passenger": True})
+    fickle = NamedCode(
+        environment=Environment("Taxi-v4", "Taxi-v4"), env_args={"fickle_passenger": True}
+    )
     for name, code, expected in [
         ("own-rule", NamedCode([find_method("mine.py")]), 978408325),
         ("fickle", fickle, 4279334365),
@@ -102,7 +104,10 @@ def test_format_1_runs_that_need_code_go_on_as_they_did():
         finish(session.go_to(450))
         assert tables(session) == [expected]
     with pytest.raises(BadInput, match="give the --env-arg that it had"):
-        open_run(SAMPLES / "format-1-fickle.tdtui", NamedCode(gymnasium_id="Taxi-v4"))
+        open_run(
+            SAMPLES / "format-1-fickle.tdtui",
+            NamedCode(environment=Environment("Taxi-v4", "Taxi-v4")),
+        )
 
 
 def test_a_planner_opens_at_once_and_format_1_catches_up_afterwards():
@@ -224,7 +229,12 @@ def test_a_world_that_only_steps_comes_back_with_its_arguments():
     assert resumed.source.world.env.env.unwrapped.natural
     finish(resumed.go_to(60))
     with pytest.raises(BadInput, match="--env-arg cannot change it"):
-        open_run(path, NamedCode(gymnasium_id="Blackjack-v1", env_args={"natural": False}))
+        open_run(
+            path,
+            NamedCode(
+                environment=Environment("Blackjack-v1", "Blackjack-v1"), env_args={"natural": False}
+            ),
+        )
 
 
 def kept(session, told=None):

@@ -12,7 +12,8 @@ from tdtui.learning.catalog import METHODS
 from tdtui.session.saving import store
 from tdtui.ui.config import config_path, read_config
 from tdtui.ui.keys import ACTIONS
-from tdtui.worlds.catalog import BUILT_IN, find_world
+from tdtui.worlds.catalog import find_world
+from tdtui.worlds.names import BUILT_IN
 
 
 def status(user):
@@ -410,6 +411,6 @@ class Fragile(gym.Env):
 async def test_an_environment_draws_itself_and_its_failure_keeps_the_run():
     async with simulator(Fragile()) as user:
         await user.press(*"nnn")
-        assert "drawn at 3" in user.text and "Fragile failed: ZeroDivisionError" in user.text
+        assert "drawn at 3" in user.text and "Fragile failed: test_keys.py, line" in user.text
         await user.press("n", "v")
         assert user.session.step == 3 and "best actions" in user.text

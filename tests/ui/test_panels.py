@@ -18,7 +18,8 @@ from tdtui.ui.keys import Keys
 from tdtui.ui.panels.dashboard import Chrome, draw_dashboard
 from tdtui.ui.panels.world.board import Camera
 from tdtui.ui.panels.world.layers import LAYERS
-from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, find_world
+from tdtui.worlds.catalog import find_world
+from tdtui.worlds.names import BUILT_IN, FROM_GYMNASIUM
 
 SCENES = int(os.environ.get("TDTUI_SHAKE", 600)) // 150
 WORLDS = {name: name for name in [*BUILT_IN, *FROM_GYMNASIUM]} | {

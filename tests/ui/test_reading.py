@@ -19,7 +19,8 @@ from tdtui.ui.panels.curves import curves_of, measure_of
 from tdtui.ui.panels.race import draw_lanes
 from tdtui.ui.panels.step.update import draw_update
 from tdtui.ui.panels.world.board import Camera
-from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, find_world
+from tdtui.worlds.catalog import find_world
+from tdtui.worlds.names import BUILT_IN, FROM_GYMNASIUM
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
 RUNS_TOGETHER = re.compile(r"\d[-+]\d|\d\.\d+\.\d|[\d%][◆•∘@✗★←→↑↓▶◀▲▼]|[◆•∘@✗★←→▶◀▲▼]-?\d")

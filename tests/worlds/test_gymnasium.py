@@ -9,7 +9,8 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers import TransformReward
 
 import tdtui
-from tdtui.worlds.catalog import BUILT_IN, built_in, find_world
+from tdtui.worlds.catalog import built_in, find_world
+from tdtui.worlds.names import BUILT_IN
 
 
 def make(name, **options):
@@ -133,7 +134,7 @@ def test_an_environment_that_misbehaves(fails, message):
 @pytest.mark.parametrize(
     ("name", "arguments", "message"),
     [
-        ("CartPole-v1", {}, "observations of CartPole-v1 are not discrete"),
+        ("CartPole-v1", {}, "CartPole-v1: its observations are not discrete.* --bins"),
         ("FrozenLak-v1", {}, "FrozenLake"),
         ("Taxi-v3", {}, "Taxi-v4"),
         ("FrozenLake-v1", {"slippy": 1}, "slippy"),

@@ -4,10 +4,11 @@ import math
 from typing import NamedTuple
 
 from tdtui.checker import endings, rule
+from tdtui.checker.bookkeeping import OVERWRITTEN
 from tdtui.checker.live.moments import Moment
 from tdtui.checker.mistakes import RIGHT_FORM
 from tdtui.checker.reading import Reading
-from tdtui.checker.situations import Move, Situation, is_whole
+from tdtui.checker.situations import Move, Situation, flat, is_whole
 from tdtui.checker.verdict import Finding, Verdict
 
 OF_THE_TARGET = ["wrong-algorithm", "argmax-for-max", "state-not-advanced", "one-table-target"]
@@ -60,6 +61,8 @@ class Comparer:
         is_at_an_end = move and move.step.terminated and "skipped-update" in self.findings
         if move and is_at_an_end and endings.is_skipped(self.reading, move):
             return Opinion(finding=self.findings["skipped-update"])
+        if move and self._is_misplaced(s, move):
+            return Opinion(alpha, Arithmetic(stored), None, self.findings["unknown"])
         if self.reading.fit is None:
             return self._with_no_formula(s, Arithmetic(stored))
         yours = self._yours(s)
@@ -68,6 +71,12 @@ class Comparer:
             return Opinion(alpha, yours, book)
         finding = self._explaining(s, yours, book)
         return Opinion(alpha, yours, book if finding else None, finding)
+
+    def _is_misplaced(self, s: Situation, move: Move) -> bool:
+        """Did it go to the row of S′, as the check found that some do?"""
+        why = self.findings["unknown"].why if "unknown" in self.findings else ""
+        key = self.reading.layout.key(s)
+        return why == OVERWRITTEN and key == flat(move.step.observation) != flat(move.before)
 
     def _of_no_update(self, move: Move) -> Finding | None:
         if move.step.terminated and move.set_to is None:

@@ -12,7 +12,8 @@ from tdtui.session.sources.learners import Learners
 from tdtui.session.view.pseudocode import pseudocode
 from tdtui.settings import Settings, checked
 from tdtui.user_code import names_a_file
-from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, find_world
+from tdtui.worlds.catalog import find_world
+from tdtui.worlds.names import BUILT_IN, FROM_GYMNASIUM
 from tdtui.worlds.reader import read_world
 from tdtui.worlds.world import Definition, World
 

@@ -1,21 +1,31 @@
 """Other people's code, when a save needs it. Only the user may name code to run, never a file."""
 
+import os
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tdtui.errors import BadInput
 from tdtui.learning.catalog import Method
 from tdtui.session.history.timeline import Timeline
 from tdtui.user_code import absolute
-from tdtui.worlds.catalog import FROM_GYMNASIUM, find_world
+from tdtui.worlds.catalog import find_world
+from tdtui.worlds.inferring import ROLES
+from tdtui.worlds.names import FROM_GYMNASIUM
 from tdtui.worlds.world import Recipe, World
 
 
 class NeedsCode(BadInput):
     """The file is sound, but the code that its run used has not been named."""
+
+
+class Environment(NamedTuple):
+    typed: str
+    name: str  # as a save knows it
 
 
 @dataclass
@@ -24,7 +34,7 @@ class NamedCode:
 
     rules: list[Method] = field(default_factory=list)
     worlds: list[World] = field(default_factory=list)  # that only step
-    gymnasium_id: str = ""  # named beside --resume, and not yet made
+    environment: Environment | None = None  # named beside --resume, and not yet made
     env_args: Mapping[str, Any] = field(default_factory=dict)
 
     def note(self, timeline: Timeline) -> None:
@@ -42,11 +52,10 @@ class NamedCode:
     def world_for(self, saved: World, arguments_unknown: bool) -> World | None:
         """The environment for a saved world that only steps."""
         for world in reversed(self.worlds):
-            if world.definition == saved.definition and (
-                arguments_unknown or world.recipe == saved.recipe
-            ):
-                return world
-        name, named = saved.definition.name, saved.definition.name == self.gymnasium_id
+            if _is_the_same(world, saved) and (arguments_unknown or world.recipe == saved.recipe):
+                return replace(saved, env=world.env, recipe=world.recipe)
+        name = saved.definition.name
+        named = self.environment is not None and self.environment.name == name
         if saved.recipe and (named or name in FROM_GYMNASIUM):
             recipe = saved.recipe
             if any(recipe.arguments.get(key, self) != x for key, x in self.env_args.items()):
@@ -57,14 +66,29 @@ class NamedCode:
             return None
         # A file must not be able to open a window.
         arguments = {key: x for key, x in recipe.arguments.items() if key != "render_mode"}
+        typed = self.environment.typed if self.environment and named else name
         try:
-            world = find_world(name, arguments, recipe.seed)
+            world = find_world(typed, arguments, recipe.seed, recipe.options, stepped=True)
         except BadInput as error:
             raise NeedsCode(str(error)) from error
-        if world.definition != saved.definition:
+        if not _is_the_same(world, saved):
             advice = "; give the --env-arg that it had" if arguments_unknown else ""
             raise NeedsCode(f"{name} is not the world that this run was saved in{advice}")
-        return replace(world, recipe=recipe)
+        return replace(saved, env=world.env, recipe=recipe, path=world.path)
+
+
+def _is_the_same(world: World, saved: World) -> bool:
+    """A picture that was only inferred may differ, but not a map of its own."""
+    pictures = [
+        each.board.rows for each in (world, saved) if each.board and each.board.roles != ROLES
+    ]
+    return (
+        (world.definition.name, world.defaults) == (saved.definition.name, saved.defaults)
+        and world.env is not None
+        and np.array_equal(world.columns, saved.columns)
+        and np.array_equal(world.first, saved.first)
+        and pictures[:1] == pictures[-1:]
+    )
 
 
 def resume_command(save: str, world: World, rules: Iterable[str], by_id: bool = True) -> str:
@@ -75,7 +99,8 @@ def resume_command(save: str, world: World, rules: Iterable[str], by_id: bool = 
         return f"tdtui.watch(env, resume={save!r}{rules})"
     words = ["tdtui", "--resume", save]
     if world.model is None:
-        words.insert(1, world.definition.name)
+        folder = world.path.absolute().parent if world.path else ""
+        words.insert(1, os.path.join(folder, world.definition.name))
     if own:
         words += ["--race" if own[1:] else "--algo", ",".join(own)]
     return shlex.join(words)

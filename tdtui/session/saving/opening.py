@@ -107,8 +107,11 @@ def _session(history: History, saved: schema.Run, numbers: Numbers) -> Session:
 def _history(saved: schema.Run, numbers: Numbers) -> History:
     world = rebuild(_definition(saved.world))
     if isinstance(saved.recipe, schema.Recipe):
-        arguments = {name: ast.literal_eval(x) for name, x in saved.recipe.arguments.items()}
-        world = replace(world, recipe=Recipe(arguments, saved.recipe.seed))
+        arguments, options = (
+            {name: ast.literal_eval(x) for name, x in literals.items()}
+            for literals in (saved.recipe.arguments, saved.recipe.options)
+        )
+        world = replace(world, recipe=Recipe(arguments, saved.recipe.seed, options))
     changes: list[Tune | Edit] = []
     driven = []
     for event in saved.events:

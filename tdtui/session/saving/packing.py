@@ -1,5 +1,6 @@
 """From a session to what its save holds."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -42,7 +43,7 @@ def pack_history(history: History, view: View) -> Packed:
         for step, states in history.checkpoints.items()
     ]
     recipe = world.recipe and schema.Recipe(
-        {name: repr(value) for name, value in world.recipe.arguments.items()}, world.recipe.seed
+        _literals(world.recipe.arguments), world.recipe.seed, _literals(world.recipe.options)
     )
     run = schema.Run(
         world=_world(world.definition),
@@ -61,6 +62,10 @@ def pack_history(history: History, view: View) -> Packed:
         begins_episode=world.model is None,
     )
     return Packed(_label(history), run, numbers)
+
+
+def _literals(values: Mapping[str, Any]) -> dict[str, str]:
+    return {name: repr(value) for name, value in values.items()}
 
 
 def _placed(values: dict[str, Any], numbers: Numbers) -> dict[str, Any]:

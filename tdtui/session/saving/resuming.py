@@ -1,21 +1,22 @@
 """Going on with a saved run, from what the user typed beside it."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from tdtui.errors import BadInput
 from tdtui.learning.choosing import find_method, from_the_user
 from tdtui.session.saving import store
-from tdtui.session.saving.named_code import NamedCode
+from tdtui.session.saving.named_code import Environment, NamedCode
 from tdtui.session.saving.opening import open_run
 from tdtui.session.session import Session
 from tdtui.session.setup import planner_named
 from tdtui.session.sources.source import Job
 from tdtui.settings import SETTINGS
 from tdtui.user_code import names_a_file
-from tdtui.worlds.catalog import find_world, is_gymnasium_id
-from tdtui.worlds.options import GRID_RULES, OPTIONS, checked_options
+from tdtui.worlds.catalog import find_world, names_code
+from tdtui.worlds.options import GRID_RULES, OPTIONS, checked_options, flag_of
 
 
 def resumed(
@@ -26,8 +27,11 @@ def resumed(
     race: Sequence[str],
 ) -> Session:
     """The settings that are `given` are changes, made at the step where the run left off."""
-    for name in OPTIONS.keys() & given.keys() - GRID_RULES.keys():
-        raise BadInput(f"a resumed run brings its own world, so --{name} cannot apply")
+    # An environment that a program passes has to be read as it was before.
+    options = {name: x for name, x in given.items() if name in OPTIONS.keys() - GRID_RULES.keys()}
+    given = {name: x for name, x in given.items() if name not in options}
+    for name in options if world is None or isinstance(world, str | PathLike) else ():
+        raise BadInput(f"a resumed run brings its own world, so {flag_of(name)} cannot apply")
     rules = checked_options({name: x for name, x in given.items() if name in GRID_RULES})
     changes = from_the_user({name: x for name, x in given.items() if name not in GRID_RULES})
     for name in changes:
@@ -38,10 +42,13 @@ def resumed(
     if race and not code.rules:
         raise BadInput("a resumed run keeps its learners, so --race cannot apply")
     world_name = ""
-    if is_gymnasium_id(world):
-        world_name, code.gymnasium_id, code.env_args = world, world, env_args
+    if names_code(world):
+        from tdtui.worlds.environments.making import maker_of
+
+        world_name = maker_of(str(world)).name
+        code.environment, code.env_args = Environment(str(world), world_name), env_args
     elif world is not None:
-        code.worlds.append(find_world(world, env_args))
+        code.worlds.append(find_world(world, env_args, options=options, stepped=True))
         world_name = code.worlds[0].name
 
     path = store.find_save(save, world_name)

@@ -38,10 +38,11 @@ class Recipe(Struct):
 
     arguments: dict[str, str] = {}  # as Python literals
     seed: int = 0
+    options: dict[str, str] = {}  # likewise; such as its bins
 
 
 class World(Struct):
-    kind: Literal["toml", "map", "gymnasium"]
+    kind: Literal["toml", "map", "transitions", "gymnasium"]
     name: str
     text: str
 

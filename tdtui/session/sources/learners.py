@@ -65,7 +65,7 @@ class Learners(Source):
     @property
     def remark(self) -> str:
         if self.world.model is None:
-            return "This world only offers step: no rewind or exact answers."
+            return "This world has no trusted table: no rewind or exact answers."
         if not self.timeline.replayable:
             return "Your rule runs as ordinary Python, so rewind is unavailable."
         if self.lane_count > 1:

@@ -27,7 +27,8 @@ from tdtui.ui.screens.figure import FigureScreen
 from tdtui.ui.screens.help import GlossaryScreen, HelpScreen
 from tdtui.ui.screens.key_screen import Handler
 from tdtui.ui.screens.policy import PolicyScreen
-from tdtui.worlds.catalog import BUILT_IN, FROM_GYMNASIUM, built_in
+from tdtui.worlds.catalog import built_in
+from tdtui.worlds.names import BUILT_IN, FROM_GYMNASIUM
 from tdtui.worlds.options import GRID_RULES, checked_options, rules_of
 from tdtui.worlds.world import FELL, GOAL
 

@@ -1,6 +1,6 @@
 """A program's world as one of ours: Gymnasium's own picture, or one made from what was seen."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,13 +14,12 @@ from tdtui.errors import BadInput
 from tdtui.session.sources.program.places import Place, Walk
 from tdtui.text import printable
 from tdtui.worlds.catalog import find_world
-from tdtui.worlds.grid import MOVES
+from tdtui.worlds.inferring import ROLES, Hop, names_of_moves, rows_of, width_of
 from tdtui.worlds.mdp import Result, tabulate
 from tdtui.worlds.world import Board, Definition, Model, World
 
 PICTURED = ("FrozenLake", "CliffWalking", "Taxi", "Blackjack")
 BLACKJACK = range(32), range(11), range(2)
-ROLES = {".": "floor", "S": "start", "G": "goal", "H": "hole"}
 NUDGE = 0.1  # the most that a check takes off a reward
 LARGEST_GRID = 100_000  # cells
 
@@ -111,17 +110,11 @@ class Atlas:
         endings = self._endings()
         if world.model:
             endings = {s: r for s, r in world.ending_rewards.items() if not world.live[s]}
-        tiles = ["."] * states
-        starts = {walk.before for walk in _first_walks(self.seen)}
-        if len(starts) == 1:
-            tiles[self._numbers[starts.pop()]] = "S"
-        for state, reward in endings.items():
-            is_the_goal = reward > max(endings.values()) - NUDGE and (
-                reward > 0 or len(endings) == 1
-            )
-            tiles[state] = "G" if is_the_goal else "H"
-        rows = ["".join(tiles[row * width : (row + 1) * width]) for row in range(height)]
-        return replace(world, board=Board(rows, ROLES) if cells else None, ends=list(endings))
+        if not cells:
+            return replace(world, ends=list(endings))
+        starts = {self._numbers[walk.before] for walk in _first_walks(self.seen)}
+        board = Board(rows_of(height, width, list(starts), endings), ROLES)
+        return replace(world, board=board, ends=list(endings))
 
     def _endings(self) -> dict[int, float]:
         """What it pays to come to each state that is never acted in."""
@@ -146,17 +139,9 @@ class Atlas:
         return tabulate(pairs, dict(starts))
 
     def _action_names(self, cells: Mapping[Place, tuple[int, int]]) -> list[str]:
-        """On a grid, each is named for the way that it mostly goes, if they all go their own."""
-        ways: dict[Any, Counter[tuple[int, int]]] = defaultdict(Counter)
-        for walk in self.seen:
-            if cells and walk.after is not None and walk.before != walk.after:
-                (row, column), (to_row, to_column) = cells[walk.before], cells[walk.after]
-                ways[walk.action][to_row - row, to_column - column] += 1
-        named = {way: name for name, way in MOVES.items()}
-        names = [named.get(ways[a].most_common(1)[0][0]) if ways[a] else None for a in self.actions]
-        if None in names or len(set(names)) < len(names):
-            return [printable(str(action)) for action in self.actions]
-        return list(map(str, names))
+        steps = [(w.before, w.action, w.after) for w in self.seen if cells and w.after is not None]
+        hops = [Hop(cells[before], action, cells[after]) for before, action, after in steps]
+        return names_of_moves(self.actions, hops) or [printable(str(a)) for a in self.actions]
 
 
 def _in_order(things: Any) -> list[Any]:
@@ -178,19 +163,9 @@ def _cells(places: Sequence[Place], seen: Sequence[Walk]) -> dict[Place, tuple[i
     cells: dict[Place, tuple[int, int]] = {}
     if all(len(place) == 2 for place in places):
         cells = {place: (place[0], place[1]) for place in places}
-    elif all(len(place) == 1 for place in places) and (width := _width(places, seen)):
-        cells = {place: divmod(place[0], width) for place in places}
+    elif all(len(place) == 1 for place in places):
+        width = width_of((walk.before[0], walk.after[0]) for walk in seen if walk.after)
+        width = places[-1][0] + 1 if width == 1 else width  # a line lies on its side
+        cells = {place: divmod(place[0], width) for place in places if width}
     area = np.prod(np.max(list(cells.values()), axis=0) + 1.0) if cells else 0
     return cells if area <= min(LARGEST_GRID, 400 + 20 * len(places)) else {}
-
-
-def _width(places: Sequence[Place], seen: Sequence[Walk]) -> int:
-    """Of a grid whose states are numbered row by row: a step adds 1, or else the width."""
-    moves = {(w.before[0], w.after[0]) for w in seen if w.after and w.after != w.before}
-    strides = Counter(abs(after - before) for before, after in moves)
-    across = strides.pop(1, 0)
-    if not strides:
-        return places[-1][0] + 1 if across else 0
-    [(width, down)] = strides.most_common(1)
-    wraps = any(abs(a - b) == 1 and a // width != b // width for a, b in moves)
-    return int(width) if across and not wraps and across + down > 0.5 * len(moves) else 0

@@ -66,7 +66,8 @@ def _subject(told: Explanation, world: World) -> str:
     elif (action := world.actions[update.state][update.action]) in MOVES:
         subject = f"Going {action} from {place}" if action != "stay" else f"Staying at {place}"
     else:
-        subject = f"Choosing {action} in {place}"
+        action = f"action {action}" if action.isdigit() else action
+        subject = f"Choosing {action} in {'state ' if place.isdigit() else ''}{place}"
     return f"{subject}, {plural(update.rewards, 'step')} back," if update.rewards > 1 else subject
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from tdtui.drawing.canvas import Canvas
 from tdtui.session.view.lane import Lane
-from tdtui.ui.panels.world.grid_view import GridView, Pitch
+from tdtui.ui.panels.world.grid_view import CORNERS, GridView, Pitch
 from tdtui.ui.panels.world.layers import Heat
 from tdtui.ui.panels.world.marks import Pointers, draw_marks
 from tdtui.ui.panels.world.scenery import draw_scenery
+from tdtui.worlds.grid import MOVES
 
 WIDEST = 22
 
@@ -58,7 +59,8 @@ def pitch_for(width: int, height: int, lane: Lane, layer: str) -> Pitch:
     height -= _wind_rows(lane)
     least = 12 if lane.world.most_actions <= 4 else 17
     across, down = min((width + 1) // board.width, WIDEST), (height + 1) // board.height
-    if layer in ("policy", "q") and not lane.predicts:
+    has_a_side_for_each = len(lane.world.action_names - MOVES.keys()) <= len(CORNERS)
+    if layer in ("policy", "q") and not lane.predicts and has_a_side_for_each:
         if across >= least + 2 and down >= 4 and (layer == "q" or lane.world.most_actions <= 4):
             return Pitch(across, max(d for d in (4, 6, 8) if d <= min(down, across // 3 + 1)), True)
         if layer == "q":

@@ -15,11 +15,13 @@ from tdtui.ui.panels.world.cursor import chain
 from tdtui.ui.panels.world.grid_view import GridView
 from tdtui.ui.panels.world.layers import Heat, layer_for
 from tdtui.ui.panels.world.marks import Pointers, marks_of
+from tdtui.ui.panels.world.network import draw_network, fitting_plan
 from tdtui.ui.panels.world.scenery import FLOOR
 from tdtui.ui.panels.world.sheets import action_keys, draw_sheets, rows_for_sheets
 from tdtui.ui.panels.world.state_table import draw_own_picture, draw_state_table
 
 REACH: dict[type[Part], str] = {Visits: "waiting", Traces: "traced", Model: "replayed"}
+LEAST_FOR_A_NETWORK = 10  # rows that it may ask for, however few are offered
 Key = tuple[str, str, str]  # a mark, its ink, and what it means
 
 
@@ -33,6 +35,8 @@ def rows_for_world(width: int, most: int, snapshot: Snapshot) -> int:
         return rows_taken(width, most - axis, lane, layer_for(lane, snapshot.view.layer)) + axis
     if chain(lane.world):
         return max(CHAIN_ROWS, min(most, width // 5 + CHAIN_ROWS))
+    if plan := fitting_plan(lane.world, width, max(most, LEAST_FOR_A_NETWORK)):
+        return max(plan.rows, min(most, plan.rows + lane.world.most_actions + 1))
     return min(most, lane.world.states + 1) if not lane.picture else most
 
 
@@ -40,7 +44,9 @@ def draw_world(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
     lane = snapshot.lane
     heat = Heat(lane, snapshot.view.layer)
     is_chain = _fits_as_chain(canvas.width - 4, lane)
-    title = "Values" if heat.has_arrows and (is_chain or lane.predicts) else heat.layer.title
+    is_a_network = fitting_plan(lane.world, canvas.width - 4, canvas.height - 2) is not None
+    shows_no_policy = is_chain or is_a_network or lane.predicts
+    title = "Values" if heat.has_arrows and shows_no_policy else heat.layer.title
     seed = "" if lane.sweep else f"seed {lane.settings.seed}"
     inside = canvas.framed(title)
     grid = draw_picture(inside, snapshot, lane, heat, camera)
@@ -50,7 +56,7 @@ def draw_world(canvas: Canvas, snapshot: Snapshot, camera: Camera) -> None:
     if grid is None or grid.board.depth == 1:
         heading = top.fitting(heading, [])
     top.line(0, 0, *heading)
-    keys = _keys(lane, heat, grid)
+    keys = _keys(lane, heat, grid, is_a_network and not is_chain and heat.name != "q")
     bottom = canvas.part(2, canvas.height - 1, canvas.width - 4, 1)
     if top.length(heading) + len(seed) + 3 <= top.width:
         top.right(0, f" {seed} " if seed else "", "dim")
@@ -73,6 +79,8 @@ def draw_picture(
         draw_sheets(canvas, lane, heat, pointers)
     elif _fits_as_chain(canvas.width, lane):
         draw_chain(canvas, lane, heat, chain(lane.world), pointers)
+    elif heat.name != "q" and (plan := fitting_plan(lane.world, canvas.width, canvas.height)):
+        draw_network(canvas, lane, heat, plan, pointers)
     elif lane.picture.strip() and heat.name == "policy" and pointers.cursor is None:
         draw_own_picture(canvas, lane)
     else:
@@ -120,7 +128,7 @@ def scale_key(canvas: Canvas, heat: Heat) -> list[Phrase]:
     return heat.legend(coloured)
 
 
-def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
+def _keys(lane: Lane, heat: Heat, grid: GridView | None, is_a_network: bool) -> list[Key]:
     """The most needed first."""
     board = lane.world.board
     keys: list[Key] = []
@@ -134,12 +142,17 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None) -> list[Key]:
         keys.append(("@", "changed", "agent"))
     if board and board.axes:
         return keys + action_keys(lane) + change_keys(lane)[:1]
-    keys += change_keys(lane)
+    others = [name for name in lane.world.actions[lane.focus] if name not in (*ARROWS, "exit")]
+    initials = [(arrow(name), "bold", name) for name in others if name[1:] and heat.has_arrows]
+    if board and board.caption:  # without these, its picture means nothing
+        keys, initials = [("", "", board.caption), *initials, *keys], []
+    keys += (
+        [*change_keys(lane)[:1], ("↺", "bold", "may stay")] if is_a_network else change_keys(lane)
+    )
     if board and board.slip:
         keys.append(("", "", f"{percent(board.slip)} of moves slip"))
     if grid and heat.has_arrows and not lane.predicts:
-        others = [name for name in lane.world.actions[lane.focus] if name not in (*ARROWS, "exit")]
-        keys += [(arrow(name), "bold", name) for name in others]
+        keys += initials
         if lane.truth and lane.truth.answer:
             keys += [("≠", "hazard", "not optimal"), ("_", "", "best path")]
         if lane.path and lane.path.ending != "tie":

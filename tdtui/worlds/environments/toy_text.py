@@ -3,6 +3,7 @@
 from itertools import product
 from typing import Any
 
+import numpy as np
 from gymnasium.envs.toy_text import BlackjackEnv, CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 
 from tdtui.errors import BadInput
@@ -15,17 +16,21 @@ STANDS = "RGYB"
 
 
 def add_picture(data: Imported, env: Any) -> None:
-    if type(env) is FrozenLakeEnv:
+    if (
+        isinstance(env, FrozenLakeEnv)
+        and data.states == np.size(env.desc)
+        and len(data.actions) == 4
+    ):
         data.actions = ["left", "down", "right", "up"]
         data.rows = _lines(env.desc)
         data.roles = {tile: ROLES.get(tile, "floor") for tile in "".join(data.rows)}
         data.names = []
-    elif type(env) is CliffWalkingEnv:
+    elif isinstance(env, CliffWalkingEnv) and (data.states, len(data.actions)) == (48, 4):
         data.actions = ["up", "right", "down", "left"]
         data.rows = ["." * 12] * 3 + ["S" + "C" * 10 + "G"]
         data.roles = ROLES
         data.names = []
-    elif type(env) is TaxiEnv:
+    elif isinstance(env, TaxiEnv) and (data.states, len(data.actions)) == (500, 6):
         _add_taxi(data, env)
     elif type(env) is BlackjackEnv:
         data.actions = ["stick", "hit"]
@@ -54,10 +59,29 @@ def _add_taxi(data: Imported, env: Any) -> None:
     data.names = [f"({row},{col}) {trip}" for row, col, trip in product(range(5), range(5), trips)]
 
 
+def is_known(env: Any) -> bool:
+    """To step by its P, so that it needs no check."""
+    is_theirs = type(env) in (FrozenLakeEnv, CliffWalkingEnv, TaxiEnv)
+    return (
+        is_theirs
+        and not getattr(env, "fickle_passenger", False)
+        and not {"step", "reset"} & set(vars(env))
+    )
+
+
+def mark_falls(data: Imported) -> None:
+    """In a checked table, where its picture has holes."""
+    tiles = "".join(data.rows)
+    for results in data.pairs if len(tiles) == data.states else ():
+        results[:] = [
+            each._replace(events=FELL)
+            if each.terminated and tiles[each.next_state] == "H"
+            else each
+            for each in results
+        ]
+
+
 def add_model(data: Imported, env: Any) -> None:
-    known = type(env) in (FrozenLakeEnv, CliffWalkingEnv, TaxiEnv)
-    if not known or getattr(env, "fickle_passenger", False) or {"step", "reset"} & set(vars(env)):
-        return
     if type(env) is FrozenLakeEnv and "S" not in "".join(data.rows):
         raise BadInput("its map has no start; mark one with S")
     data.starts = {s: float(p) for s, p in enumerate(env.initial_state_distrib) if p}

@@ -1,0 +1,1 @@
+"""Gymnasium environments, and classes like them, as worlds. Start at `adopting.py`."""
