@@ -16,7 +16,7 @@ class Control(Agent):
     """Acts on the Q that it is learning."""
 
     def draw_action(self, s: int) -> tuple[int, int]:
-        return self.policy.choose(self.Q[s], self.exploration.at(s), self.random)
+        return self.policy.choose(s, self.Q[s], self.exploration.at(s), self.random)
 
     def note_choice(self, s: int) -> None:
         self.exploration.note_choice(s)

@@ -137,9 +137,9 @@ def test_off_policy_td_finds_the_values_of_the_other_policy():
 def test_softmax_draws_by_its_weights_and_never_overflows():
     policy, random = agent_for("sarsa", actions=3, temperature=2).policy, Random(1)
     q = 1e6 + 2 * np.log([1.0, 2.0, 5.0])
-    drawn = Counter(policy.choose(q, 2.0, random)[0] for _ in range(20_000))
+    drawn = Counter(policy.choose(0, q, 2.0, random)[0] for _ in range(20_000))
     assert [drawn[a] / 20_000 for a in range(3)] == pytest.approx([1 / 8, 2 / 8, 5 / 8], abs=0.012)
-    assert policy.choose(q, 0.0, random)[0] == 2
+    assert policy.choose(0, q, 0.0, random)[0] == 2
 
 
 def test_double_expected_sarsa_by_hand():

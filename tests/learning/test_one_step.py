@@ -58,7 +58,7 @@ def test_epsilon_greedy_chances(q, right):
     q, random = np.array(q, float), Random(1)
     assert chances(q, np.array([0, 4]), 0.1) == pytest.approx(right)
     policy = agent_for("sarsa", epsilon=0.1).policy
-    drawn = Counter(policy.choose(q, 0.1, random)[0] for _ in range(20_000))
+    drawn = Counter(policy.choose(0, q, 0.1, random)[0] for _ in range(20_000))
     assert [drawn[a] / 20_000 for a in range(4)] == pytest.approx(right, abs=0.012)
 
 

@@ -17,15 +17,24 @@ def argmax(q: Floats, random: Random) -> int:
 
 
 @in_range
-def greedy(q: Floats, random: Random) -> tuple[int, int]:
-    """One of the best actions, and whether it was alone (GREEDY) or in a TIE."""
-    best, top, second = 0, q[0], -math.inf
+def second_best(q: Floats) -> float:
+    """The same as the best, if two are tied."""
+    top, second = q[0], -math.inf
     for a in range(1, len(q)):
         loser = top if top < q[a] else q[a]
         second = loser if loser > second else second
+        top = q[a] if q[a] > top else top
+    return float(second)
+
+
+@in_range
+def greedy(q: Floats, random: Random) -> tuple[int, int]:
+    """One of the best actions, and whether it was alone (GREEDY) or in a TIE."""
+    best, top = 0, q[0]
+    for a in range(1, len(q)):
         best = a if q[a] > top else best
         top = q[a] if q[a] > top else top
-    if not second >= top:
+    if not second_best(q) >= top:
         return best, GREEDY
 
     ties = 0

@@ -11,8 +11,8 @@ from tdtui.learning.parts.random import Random
 class Policy(Replaceable):
     has_state = False
 
-    def choose(self, q: Floats, level: float, random: Random, /) -> tuple[int, int]:
-        """An action, and the reason for it."""
+    def choose(self, s: int, q: Floats, level: float, random: Random, /) -> tuple[int, int]:
+        """An action in state s, whose values are q, and the reason for it."""
         raise NotImplementedError
 
     def expectation(self, q: Floats, level: float, /) -> float:

@@ -1,22 +1,42 @@
 """With chance ε any action, the best ones included. Otherwise one of the best."""
 
+from typing import Self
+
 import numpy as np
 
 from tdtui.arrays import Floats, Ints, per_row
 from tdtui.compiler.fields import in_range
-from tdtui.learning.parts.greedy import greedy
+from tdtui.learning.parts.greedy import greedy, second_best
+from tdtui.learning.parts.part import Edit
 from tdtui.learning.parts.policies import Policy
 from tdtui.learning.parts.random import Random
-from tdtui.learning.parts.reasons import EXPLORING
+from tdtui.learning.parts.reasons import EXPLORING, GREEDY
+from tdtui.settings import Settings
+from tdtui.worlds.world import World
 
 
 class EpsilonGreedy(Policy):
     usual = True
 
-    def choose(self, q: Floats, epsilon: float, random: Random) -> tuple[int, int]:
+    favourites: Ints  # each state's last greedy action. It changes only the speed
+
+    def __init__(self, world: World, settings: Settings) -> None:
+        super().__init__(world, settings)
+        self.favourites = np.zeros(world.states, np.int32)
+
+    def follow(self, old: Self, edit: Edit) -> None:
+        pass
+
+    @in_range
+    def choose(self, s: int, q: Floats, epsilon: float, random: Random) -> tuple[int, int]:
         if random.uniform() < epsilon:
             return random.below(len(q)), EXPLORING
-        return greedy(q, random)
+        favourite = int(self.favourites[s])
+        if q[favourite] > second_best(q):  # the processor bets on this, and starts the next step
+            return favourite, GREEDY
+        action, reason = greedy(q, random)
+        self.favourites[s] = action
+        return action, reason
 
     def expectation(self, q: Floats, epsilon: float) -> float:
         return expected(q, epsilon)

@@ -30,7 +30,7 @@ class Softmax(Policy):
         return settings.is_softmax
 
     @in_range
-    def choose(self, q: Floats, temperature: float, random: Random) -> tuple[int, int]:
+    def choose(self, s: int, q: Floats, temperature: float, random: Random) -> tuple[int, int]:
         u = random.uniform() * self.work_out_weights(q, temperature)
         action = 0
         for a in range(len(q) - 1):  # count the actions whose weights u reaches past
