@@ -64,6 +64,11 @@ class Range:
         return number
 
 
+def read_count(name: str, typed: str) -> int:
+    """Of steps or episodes, perhaps with commas as the screen shows them."""
+    return int(Range(0, 10**15, whole=True).read(name, typed.replace(",", "")))
+
+
 @dataclass(frozen=True)
 class Schedule(Range):
     """A number in the range, or the text of a formula in n and k that stays in it."""

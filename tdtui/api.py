@@ -9,11 +9,17 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from tdtui.background import Report, interruptibly, unheard
 from tdtui.errors import BadInput
-from tdtui.experiments.result import Result
-from tdtui.experiments.solution import Solution, solution_of
+from tdtui.experiments.solution import solution_of
 from tdtui.experiments.training import RUNS, Training
 from tdtui.files import atomic_write, check_outputs
-from tdtui.learning.choosing import from_the_user, settings_for, unused_policy, world_and_seed
+from tdtui.learning.choosing import (
+    from_the_user,
+    name_of,
+    settings_for,
+    unused_policy,
+    world_and_seed,
+)
+from tdtui.results import Result, Solution
 from tdtui.settings import Settings
 from tdtui.worlds.catalog import find_world
 from tdtui.worlds.options import checked_options
@@ -60,6 +66,7 @@ def train(
     """
     from tdtui.experiments.pool import carry_out
 
+    settings["algo"] = name_of(settings.get("algo"))
     measures = [measures] if isinstance(measures, str) else measures
     if trace is not None and RUNS.read("runs", runs) > 1:
         raise BadInput("a trace follows one run, so leave runs at 1")
@@ -75,7 +82,7 @@ def train(
         for share in stack.enter_context(closing(carry_out([training], jobs))):
             if progress:
                 progress(share)
-    return training.result()
+    return Result(**vars(training.result()))
 
 
 def solve(
@@ -98,7 +105,8 @@ def solve(
     found.close()
     asked = {"gamma": gamma, "epsilon": epsilon, "max_steps": max_steps, "policy": policy}
     chosen = Settings().changed({**found.defaults, "policy": None}).changed(from_the_user(asked))
-    return interruptibly(partial(solution_of, found, chosen, max_steps is not None), progress)
+    solution = interruptibly(partial(solution_of, found, chosen, max_steps is not None), progress)
+    return Solution(**vars(solution))
 
 
 def mdp(P: Any, R: Any, start: int = 0) -> World:
@@ -112,6 +120,7 @@ def replay(file: str | PathLike[str] | None = None, **settings: Any) -> dict[str
     """Apply a one-step rule to the transitions in a file. Gives what `tdtui replay --json` does."""
     from tdtui.experiments.replay.request import replay_of
 
+    settings["algo"] = name_of(settings.get("algo"))
     return replay_of(file, settings).as_json()
 
 
@@ -140,7 +149,7 @@ def watch(
     *,
     play: bool = False,
     speed: float | Literal["max"] | None = None,
-    race: Sequence[str] = (),
+    race: Sequence[str | Callable[..., Any]] = (),
     ascii: bool = False,
     env_args: Mapping[str, Any] | None = None,
     resume: str | PathLike[str] | None = None,
@@ -151,11 +160,15 @@ def watch(
     from tdtui.session.setup import new_session
     from tdtui.ui.launch import launch
 
+    settings = {name: name_of(x) if name == "algo" else x for name, x in settings.items()}
+    racers = list(map(name_of, race))
+    if len({name for name in racers if name.endswith("()")}) < len(set(filter(callable, race))):
+        raise BadInput("the functions in a race need names of their own")
     if resume is None:
         world = "cliff" if world is None else world
-        session = new_session(*world_and_seed(world, env_args, settings), race)
+        session = new_session(*world_and_seed(world, env_args, settings), racers)
     else:
-        session = resumed(str(resume), world, env_args or {}, settings, race)
+        session = resumed(str(resume), world, env_args or {}, settings, racers)
     launch(session, play, speed, ascii or None)
 
 

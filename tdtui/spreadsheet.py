@@ -14,6 +14,8 @@ SEPARATORS = "\t;,| "
 TITLE_LINES = 20  # that may stand above the header
 # An empty line, a comment, a fence, or the rule under a typed header.
 NO_ROW = re.compile(r'[\t;,| "]*|(# |```).*|(?=.*---)[-:=+|\s]*')
+TRUTHS = dict.fromkeys(["1", "1.0", "true", "yes", "t", "y", "x"], True)
+TRUTHS |= dict.fromkeys(["", "0", "0.0", "false", "no", "f", "n"], False)
 
 Columns = Mapping[str, Sequence[str]]  # each one's name, with the others that it goes by
 
@@ -57,6 +59,12 @@ def read_rows(
         if header.names.count(name) > 1:
             raise BadInput(f"line {header.line}: two columns both mean {name!r}")
     return [name for name in columns if name in header.names], _rows(lines, header, columns)
+
+
+def read_truth(typed: str) -> bool:
+    if typed.lower() not in TRUTHS:
+        raise BadInput(f"terminated is true or false, not {typed[:40]!r}")
+    return TRUTHS[typed.lower()]
 
 
 def check_spellings(names: Iterable[str], kind: str) -> None:

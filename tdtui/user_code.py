@@ -22,10 +22,6 @@ from tdtui.text import read_text
 FILE_AND_NAME = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE)
 
 
-class Crash(BadInput):
-    """The learner's code raised an exception."""
-
-
 def names_a_file(given: str) -> bool:
     return FILE_AND_NAME.fullmatch(given) is not None
 
@@ -102,7 +98,7 @@ def _run(path: Path, source: str, importer: Callable[..., Any]) -> ModuleType:
     try:
         exec(compile(source, str(path), "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        raise Crash(blame(error, str(path))) from error
+        raise BadInput(blame(error, str(path))) from error
     finally:
         sys.path.remove(str(path.parent))
     return module

@@ -83,7 +83,8 @@ class Copier:
     def __init__(self, program: Program, function: FunctionType) -> None:
         self.program, self.original = program, function.__globals__
         self.scope: dict[str, Any] = {"__name__": function.__module__}
-        self.scope["__builtins__"] = program.builtins
+        # Our own importer would change the notebook's packages for good.
+        self.scope["__builtins__"] = program.builtins | {"__import__": __import__}
         self._classes: dict[type, type] = {}
         for name, thing in self.original.items():
             if hasattr(type(thing), "unwrapped") and not isinstance(thing, type):

@@ -90,7 +90,7 @@ def _remark(result: Result, greedy: "Score", best: "Score | None") -> str:
             "The greedy policy is not yet the best. Where two actions' values are close, luck "
             "decides between them: try more episodes, with a lower α or one such as 1/n**0.7."
         )
-    if greedy.total > result.mean["return"][-max(1, result.episodes // 10) :].mean():
+    if greedy.total > result.late_mean("return"):
         return "While learning it earned less than this, because it was also exploring."
     return ""
 

@@ -60,7 +60,7 @@ def _print_map(learned: Learned) -> None:
     assert board
     width = min(8, console().width // board.width)
     canvas = Canvas(width * board.width, 2 * board.height, terminal())
-    rewards = world.ending_rewards
+    rewards, live = world.ending_rewards, learned.live
     decimals = 4 if abs(learned.v[np.isfinite(learned.v)]).max() <= 10 and width == 8 else 2
     for state in range(world.states):
         row, column = board.place(state)
@@ -71,7 +71,7 @@ def _print_map(learned: Learned) -> None:
             cell.tint(exit_ink(board.exits[tile]))
             cell.centre(0, "exit", None)
             cell.centre(1, fit(learned.v[state], width - 1, decimals), None)
-        elif world.live[state]:
+        elif live[state]:
             moves = "+" if learned.undecided(state) else arrows(learned.actions(state), width - 1)
             start = "S " if board.roles[tile] == "start" and len(moves) + 3 < width else ""
             cell.centre(0, start + moves, "bold")

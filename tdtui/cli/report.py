@@ -42,13 +42,13 @@ def print_report(results: Sequence[Result], args: argparse.Namespace) -> None:
         print_plots(chart.plots)
 
     several = len(results) > 1
-    late = max(1, results[0].episodes // 10)
+    late = results[0].late_episodes
     measures = list(results[0].mean)
     rows = [
         [
             label,
             brief(result.mean["return"].mean()),
-            *(brief(result.mean[measure][-late:].mean()) for measure in measures),
+            *(brief(result.late_mean(measure)) for measure in measures),
             f"{result.truncated:,}",
             *(
                 f"{brief(greedy['return'])} ± {brief(greedy['sd'])}"

@@ -6,24 +6,22 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from tdtui.accepting import Range
+from tdtui.accepting import read_count
 from tdtui.cli.arguments import Parser, env_args, listed
 from tdtui.cli.exports import Exports
 from tdtui.cli.output import print_json, say
 from tdtui.cli.progress import working
 from tdtui.errors import BadInput
-from tdtui.experiments.learned import Learned, largest_in_each_state
+from tdtui.experiments.learned import Learned
 from tdtui.learning.choosing import find_method
 from tdtui.session.history.recorded_run import RecordedRun
 from tdtui.session.history.timeline import PATIENCE, Timeline
 from tdtui.session.saving import store
-from tdtui.session.saving.named_code import NamedCode, NeedsCode
+from tdtui.session.saving.named_code import NamedCode, NeedsCode, environment_named
 from tdtui.session.saving.opening import open_run, open_to_look
 from tdtui.session.session import Session
 from tdtui.session.sources.planning import Planning
 from tdtui.settings import differences
-
-STEP = Range(0, 10**15, whole=True)
 
 
 def parser() -> Parser:
@@ -81,13 +79,15 @@ def _at_step(path: Path, args: argparse.Namespace, progress: Callable[[float], N
         for _ in session.opening or ():
             session.source.hurry()
         return session
-    step = STEP.read("the step", args.step.replace(",", ""))
+    step = read_count("the step", args.step)
     if not timeline.replayable and step < timeline.step:
         raise BadInput("this run uses code that cannot be replayed, so it has no earlier steps")
     if not timeline.replayable and step > timeline.step:
         rules = [find_method(name) for name in args.algo]
         try:
-            session = open_run(path, NamedCode(rules, [], args.world, env_args(args)))
+            session = open_run(
+                path, NamedCode(rules, [], environment_named(args.world), env_args(args))
+            )
         except NeedsCode as error:
             raise BadInput(f"to run on, give its code with --algo or --world ({error})") from None
     assert session.source.timeline
@@ -108,7 +108,7 @@ def _learned(run: RecordedRun, phrases: list[str]) -> Learned:
     world, agent, algo = run.world, run.agent, run.settings.algo
     title = ", ".join([run.method.title, *phrases, f"{run.episodes:,} episodes"])
     if run.method.predicts:
-        likeliest = largest_in_each_state(world, agent.fixed_policy.chances)
+        likeliest = world.is_largest(agent.fixed_policy.chances)
         return Learned(world, algo, title, agent.V.values, None, likeliest)
     return Learned.from_q(world, algo, title, agent.Q.values)
 

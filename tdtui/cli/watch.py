@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
 def _session(args: argparse.Namespace) -> Session:
     given = given_settings(args)
     if args.lesson is not None:
-        if args.world or args.race or given or args.resume is not None:
+        if args.world or args.race or given or args.env_arg or args.resume is not None:
             raise BadInput("a lesson brings its own world and settings, so give --lesson alone")
         return begin_lesson(args.lesson)
     if args.resume is not None:

@@ -13,7 +13,7 @@ import numba
 PACKAGE = Path(__file__).parents[1]
 FOLDERS = ("compiler", "learning", "experiments", "session", "worlds")
 COMPILED_FROM = ["*.py", *(f"{folder}/**/*.py" for folder in FOLDERS)]
-SIGNATURE = "void(int64, int64)"
+SIGNATURE = "boolean(int64, int64)"
 OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 
@@ -26,7 +26,7 @@ def name_for(layout: str, classes: Iterable[type]) -> str:
     return f"kernel_{_edition()}_{digest.hexdigest()[:24]}"
 
 
-def load_or_compile(function: Callable[[int, int], None], name: str) -> Any:
+def load_or_compile(function: Callable[[int, int], bool], name: str) -> Any:
     # A file of its own, so that two programs compiling at once cannot mix up their kernels.
     function.__qualname__ = name
     try:

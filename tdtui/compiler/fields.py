@@ -153,6 +153,15 @@ def window(values: Floats, start: int, length: int) -> Floats:
 
 def tell_parts(owner: Compilable, method: str) -> None:
     """Call this method of every part that has it."""
-    for part in parts(owner):
-        if hasattr(part, method):
-            getattr(part, method)()
+    for field in fields_of(owner):
+        if field.is_part:
+            part = getattr(owner, field.name)
+            if hasattr(part, method):
+                getattr(part, method)()
+            if _has_parts(part.__class__):
+                tell_parts(part, method)
+
+
+@cache
+def _has_parts(cls: Any) -> bool:
+    return any(field.is_part for field in fields(cls))

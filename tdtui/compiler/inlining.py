@@ -10,9 +10,9 @@ from functools import cache
 from typing import Any
 
 from numba import typeof, types
+from numba.core import errors
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
@@ -20,6 +20,8 @@ from numba.extending import lower_builtin
 from tdtui.compiler.subset import Pipeline, Unsupported, own_functions
 
 Function = Callable[..., Any]
+# The second is new in Numba 0.61.
+REFUSALS = errors.NumbaError, getattr(errors, "UnsupportedBytecodeError", errors.NumbaError)
 
 
 class Unoptimised(JITCodeLibrary):
@@ -49,7 +51,7 @@ def compiled(function: Function, args: tuple[Any, ...]) -> Any:
     library = Unoptimised(target.codegen(), function.__name__)
     try:
         return compile_extra(typing, target, function, args, None, flags, {}, library, Pipeline)
-    except (NumbaError, UnsupportedBytecodeError) as error:
+    except REFUSALS as error:
         place = getattr(error, "loc", None)
         line = place.line if place and place.filename == code.co_filename else code.co_firstlineno
         raise Unsupported(code.co_filename, line, "it is outside the compiler's subset") from error

@@ -18,8 +18,10 @@ from numba.extending import intrinsic
 
 from tdtui.compiler import spans  # noqa: F401  (it teaches Numba about rows)
 from tdtui.compiler.cache import load_or_compile, name_for
+from tdtui.compiler.calling_out import reachable
 from tdtui.compiler.fields import Bits, Compilable, Field, fields, leaves, parts
 from tdtui.compiler.objects import type_of
+from tdtui.compiler.outside import Outside
 from tdtui.compiler.types import Object, Span
 
 SLOTS = {bool: ["?7x"], int: ["q"], float: ["d"], Bits: ["Q"], np.ndarray: ["Q", "q"]}
@@ -47,9 +49,18 @@ class Kernel:
             layout = type_of(root, root.from_files)
             name = name_for(str(layout), map(type, [root, *parts(root)]))
             _layouts[name] = layout
-            self._function = _compile(name)
+            self._calls_out = any(isinstance(part, Outside) for part in parts(root))
+            self._function = _compile(name, self._calls_out)
 
     def __call__(self, root: Compilable, steps: int) -> None:
+        if not self._calls_out:
+            self._run(root, steps)
+            return
+        with reachable([part for part in parts(root) if isinstance(part, Outside)]):
+            if not self._run(root, steps):
+                raise KeyboardInterrupt  # unless `work` raised: it came just outside the guard
+
+    def _run(self, root: Compilable, steps: int) -> bool:
         values: list[Any] = []
         for value in self._values(root):
             if type(value) is np.ndarray:
@@ -58,11 +69,12 @@ class Kernel:
                 values += value if isinstance(value, tuple) else (value,)
         frame = np.empty(len(values), np.int64)
         self._frame.pack_into(frame.data, 0, *values)
-        self._function(frame.ctypes.data, steps)
+        has_finished: bool = self._function(frame.ctypes.data, steps)
         results = self._frame.unpack(frame.data)
         for owner, field, slots in self._results:
             value = field.kind(*results[slots]) if field.is_tuple else results[slots.start]
             setattr(owner(root) if owner else root, field.name, value)
+        return has_finished
 
 
 def _codes(field: Field) -> list[str]:
@@ -72,13 +84,24 @@ def _codes(field: Field) -> list[str]:
 
 
 @cache
-def _compile(name: str) -> Any:
-    def kernel(frame: int, steps: int) -> None:
+def _compile(name: str, calls_out: bool) -> Any:
+    def kernel(frame: int, steps: int) -> bool:
         root = _load(name, frame)
         root.advance(steps)
         _store(name, frame, root)
+        return True
 
-    return load_or_compile(kernel, name)
+    def kernel_that_may_fail(frame: int, steps: int) -> bool:
+        """It leaves the object as Python would have: as far as it had come."""
+        root, has_finished = _load(name, frame), True
+        try:
+            root.advance(steps)
+        except Exception:
+            has_finished = False
+        _store(name, frame, root)
+        return has_finished
+
+    return load_or_compile(kernel_that_may_fail if calls_out else kernel, name)
 
 
 def _slots(builder: Any, frame: Any) -> Iterator[Any]:

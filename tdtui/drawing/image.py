@@ -20,7 +20,7 @@ MARKERS = "osD^vP*Xph"
 MOST_POINTS, MOST_NAMES = 2000, 20
 
 
-def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
+def write_image(file: BinaryIO, chart: Chart, kind: str, dpi: int = 150) -> None:
     with house_style():
         across = len(chart.plots) if len(chart.plots) <= 3 else math.ceil(len(chart.plots) / 2)
         down = math.ceil(len(chart.plots) / across)
@@ -41,7 +41,7 @@ def write_image(file: BinaryIO, chart: Chart, kind: str) -> None:
         notes = (textwrap.fill(note, int(width * 13)) for note in (chart.notice, _remarks(chart)))
         figure.supxlabel("\n".join(notes).strip(), fontsize=9, color="#444444")
         description = {"Description": spell_settings(chart.settings)}
-        figure.savefig(file, format=kind, dpi=150, metadata=description)
+        figure.savefig(file, format=kind, dpi=dpi, metadata=description)
 
 
 def _names(plot: Plot) -> list[str]:

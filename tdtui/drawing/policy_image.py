@@ -20,13 +20,15 @@ LABELLED = 30  # cells along a side, or states, up to which each gets its own te
 TILES = {"wall": "#555555", "cliff": "#a94442", "hole": "#a94442", "goal": "#3c8d55"}
 
 
-def write_policies(file: BinaryIO, tables: Sequence[Learned], title: str, kind: str) -> None:
+def write_policies(
+    file: BinaryIO, tables: Sequence[Learned], title: str, kind: str, dpi: int = 150
+) -> None:
     width, height = size_of(tables[0].world)
     with house_style():
         figure = Figure(figsize=(width, height * len(tables) + 0.5), layout="constrained")
         figure.suptitle(textwrap.shorten(title, 80, placeholder="…"), fontweight="bold")
         draw_policies(figure, tables)
-        figure.savefig(file, format=kind, dpi=150, metadata={"Description": title})
+        figure.savefig(file, format=kind, dpi=dpi, metadata={"Description": title})
 
 
 def size_of(world: World) -> tuple[float, float]:
@@ -62,17 +64,17 @@ def _board_of(world: World) -> Board | None:
 
 
 def _draw_map(axes: Axes, learned: Learned, sheet: int, scale: Normalize) -> None:
-    world, board = learned.world, learned.world.board
+    live, board = learned.live, learned.world.board
     assert board
     rows, columns = board.shown()
     states = np.array([[board.state(row, column, sheet) for column in columns] for row in rows])
     tiles = np.array([[board.rows[row][column] for column in columns] for row in rows])
     edges: Any = columns[0] - 0.5, columns[-1] + 0.5, rows[-1] + 0.5, rows[0] - 0.5
-    values = np.where(world.live[states], learned.v[states], np.nan)
+    values = np.where(live[states], learned.v[states], np.nan)
     axes.imshow(values, colormaps["Blues"], scale, extent=edges)
     scenery = np.zeros((*states.shape, 4))
     for tile, role in board.roles.items():
-        scenery[(tiles == tile) & ~world.live[states]] = to_rgba(TILES.get(role, "#eeeeee"))
+        scenery[(tiles == tile) & ~live[states]] = to_rgba(TILES.get(role, "#eeeeee"))
     for tile, reward in board.exits.items():
         scenery[tiles == tile] = to_rgba(TILES["hole" if reward < 0 else "goal"])
     axes.imshow(scenery, extent=edges)
@@ -86,8 +88,8 @@ def _draw_map(axes: Axes, learned: Learned, sheet: int, scale: Normalize) -> Non
         tile = str(tiles[y, x])
         text, dark = "" if board.roles[tile] == "wall" else tile, True
         if tile in board.exits:
-            text = f"exit\n{brief(learned.v[state])}" if world.live[state] else ""
-        elif world.live[state]:
+            text = f"exit\n{brief(learned.v[state])}" if live[state] else ""
+        elif live[state]:
             move = "" if learned.undecided(state) else arrows(learned.actions(state), 4)
             start = "S " if board.roles[tile] == "start" else ""
             text, dark = f"{start}{move}\n{brief(learned.v[state])}", scale(learned.v[state]) > 0.6

@@ -138,4 +138,4 @@ def _hex(colour: Color | None, default: str) -> str:
 @cache
 def _font(bold: bool) -> ImageFont.FreeTypeFont:
     name = "DejaVuSansMono-Bold.ttf" if bold else "DejaVuSansMono.ttf"
-    return ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf" / name, FONT_SIZE)
+    return ImageFont.truetype(str(Path(matplotlib.get_data_path(), "fonts/ttf", name)), FONT_SIZE)

@@ -19,7 +19,12 @@ class Learned(NamedTuple):
     @classmethod
     def from_q(cls, world: World, algo: str, title: str, q: Floats) -> "Learned":
         v = per_row(np.maximum, q, world.first)
-        return cls(world, algo, title, v, q, largest_in_each_state(world, q))
+        return cls(world, algo, title, v, q, world.is_largest(q))
+
+    @property
+    def live(self) -> Bools:
+        """The states to show values for."""
+        return np.asarray(self.world.live & ~(self.world.likely_scenery & (self.v == 0)))
 
     def actions(self, state: int) -> list[str]:
         names, favoured = self.world.actions[state], self.favoured[self.world.row(state)]
@@ -45,8 +50,3 @@ class Named:
         names = np.full((world.states, world.columns.max() + 1), None)
         names[world.state_of_pair, world.columns] = [name for row in world.actions for name in row]
         return list(names.tolist())
-
-
-def largest_in_each_state(world: World, table: Floats) -> Bools:
-    largest = per_row(np.maximum, table, world.first)
-    return np.asarray(table == largest[world.state_of_pair])

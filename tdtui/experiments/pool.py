@@ -17,7 +17,8 @@ from tdtui.learning.engine import Engine, check_run, runs_others_code
 JOBS = Range(1, 1024, whole=True)
 TICK = 0.05  # seconds between reports of progress, and between looks for an interruption
 WORTH_COMPILING = 0.3  # seconds: work that takes longer than this interpreted is compiled
-SMALL_JOB = 400_000  # episodes × pairs, up to which it may not
+LONG_JOB = 2  # seconds still to go
+SMALL_JOB = 400_000  # episodes × pairs, up to which a job begins interpreted
 
 Task = tuple[Training, Block]
 
@@ -39,10 +40,7 @@ def carry_out(
 class _Pool:
     def __init__(self, trainings: Sequence[Training], jobs: int) -> None:
         self.trainings = trainings
-        self.engines = {
-            training: Engine(training.block(range(0)), TICK, compiles=training.trace is None)
-            for training in trainings
-        }
+        self.engines = {training: Engine(training.block(range(0)), TICK) for training in trainings}
         self.episodes = sum(training.runs * training.episodes_a_run for training in trainings)
         largest = max(64 * (training.episodes + training.world.pairs) for training in trainings)
         self.jobs = min(jobs, max(2, 2**31 // largest))  # blocks in hand stay within a few GB
@@ -58,9 +56,10 @@ class _Pool:
             tasks = yield from self.interpret(tasks)
         if self.progress([]) < 1:
             for training, engine in self.engines.items():
-                kernel = engine.compile(training.block(range(0)))
-                while not wait([kernel], TICK).done:
-                    yield self.progress([])
+                if not runs_others_code(block := training.block(range(0))):
+                    kernel = engine.compile(block)
+                    while not wait([kernel], TICK).done:
+                        yield self.progress([])
             yield from self.spread(tasks)
         for training, busy in self.busy.items():
             training.seconds = self.seconds * busy / sum(self.busy.values())
@@ -95,14 +94,15 @@ class _Pool:
             try:
                 while True:
                     while len(in_hand) < 4 * self.jobs and (task := next(tasks, None)):
-                        compiles = self.engines[task[0]].compiles
-                        future = threads.submit(self.finish, *task) if compiles else None
+                        is_ours = not runs_others_code(task[1])
+                        future = threads.submit(self.finish, *task) if is_ours else None
                         in_hand.append((*task, future))
                     if not in_hand:
                         break
                     training, block, future = in_hand[0]
                     if future is None:  # other people's code runs here, where Ctrl+C reaches it
                         self.burst(training, block)
+                        self.compile_if_long(training, block, perf_counter() - started)
                     elif wait([future], TICK).done:
                         future.result()
                     if block.finished and (future is None or future.done()):
@@ -113,6 +113,12 @@ class _Pool:
                 self.stopped.set()
         self.seconds += perf_counter() - started
 
+    def compile_if_long(self, training: Training, block: Block, seconds: float) -> None:
+        """With other people's code in the loop the gain is smaller, so nothing waits for it."""
+        share = self.progress([block])
+        if seconds > WORTH_COMPILING and seconds * (1 - share) > LONG_JOB * share:
+            self.engines[training].compile(block)
+
     def finish(self, training: Training, block: Block) -> None:
         while not (block.finished or self.stopped.is_set()):
             self.burst(training, block)
@@ -120,7 +126,8 @@ class _Pool:
     def burst(self, training: Training, block: Block) -> float:
         started = perf_counter()
         with block.generators if runs_others_code(block) else nullcontext():
-            self.engines[training].advance(block)
+            self.engines[training].advance(block, block.recorder.most_steps)
+        block.recorder.flush(block)
         check_run(block)  # lost values make endless episodes, so do not wait for the end
         seconds = perf_counter() - started
         self.busy[training] += seconds

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tdtui.arrays import Floats
-from tdtui.experiments.learned import Learned, Named, largest_in_each_state
+from tdtui.experiments.learned import Learned, Named
 from tdtui.learning.catalog import Method
 from tdtui.planning.given_policy import chances_of
 from tdtui.settings import Settings
@@ -39,15 +39,21 @@ class Result(Named):
         """The final V after prediction, else the largest of each state's action values."""
         return self.learned if self.q is None else self.q.max(axis=1)
 
+    def late_mean(self, measure: str) -> float:
+        """Over the last tenth of the episodes."""
+        return float(self.mean[measure][-self.late_episodes :].mean())
+
+    @property
+    def late_episodes(self) -> int:
+        return max(1, self.episodes // 10)
+
     def table(self) -> Learned:
         """The final values, with the policy that they suggest or were learned for."""
         world, settings, title = self.world, self.settings, self.method.title
         if self.runs > 1:
             title += f", mean of {self.runs:,} runs"
         if self.method.predicts:
-            likeliest = largest_in_each_state(
-                world, chances_of(settings.policy, world, settings.gamma)
-            )
+            likeliest = world.is_largest(chances_of(settings.policy, world, settings.gamma))
             return Learned(world, settings.algo, title, self.learned, None, likeliest)
         return Learned.from_q(world, settings.algo, title, self.learned)
 

@@ -6,10 +6,8 @@ from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from tdtui.accepting import NOT_GIVEN
-from tdtui.arrays import Floats, Ints
+from tdtui.arrays import Floats
 from tdtui.background import Report
 from tdtui.errors import BadInput
 from tdtui.experiments.learned import Learned, Named
@@ -56,19 +54,13 @@ class Solution(Named):
     @cached_property
     def policy(self) -> list[list[int]]:
         """All the best actions of each state, or all that a given policy takes."""
-        return self._policy(self.world.columns)
-
-    def _policy(self, numbers: Ints) -> list[list[int]]:
         chosen = self.world.split(self.answer.earning if self.given else self.answer.best)
-        return list(map(list, map(compress, self.world.split(numbers), chosen)))
+        return list(map(list, map(compress, self.world.split(self.world.columns), chosen)))
 
     @cached_property
     def best_action(self) -> list[int | None]:
         """One for each state, which together really earn `v`. None where the agent never acts."""
-        return self._best_action(self.world.columns)
-
-    def _best_action(self, numbers: Ints) -> list[int | None]:
-        actions = numbers.take(self.answer.route, mode="clip").tolist()
+        actions = self.world.columns.take(self.answer.route, mode="clip").tolist()
         return [a if live else None for a, live in zip(actions, self.world.live, strict=True)]
 
     def table(self) -> Learned:
@@ -77,16 +69,13 @@ class Solution(Named):
             title = title if self.given else "the best ε-greedy policy"
             title += f", ε {self.epsilon:g}"
         title += f", γ {self.gamma:g}"
-        title += "".join(f", {name} {x}" for name, x in self.world.options.items()).replace(
-            "_", " "
-        )
+        for name, value in self.world.options.items():
+            title += f", {name.replace('_', ' ')} {value}"
         if self.max_steps:
             title += f", within {self.max_steps:,} steps"
         return Learned(self.world, "", title, self.v, self.answer.q, self.answer.earning)
 
     def as_json(self) -> dict[str, Any]:
-        """Here an action goes by its place in its state's row of `q`."""
-        places = np.arange(self.world.pairs) - self.world.first[self.world.state_of_pair]
         return {
             "world": self.world.name,
             "gamma": self.gamma,
@@ -98,8 +87,8 @@ class Solution(Named):
             "step_limit": self.step_limit and self.step_limit._asdict(),
             "v": self.v,
             "q": self.world.split(self.answer.q),
-            "policy": self._policy(places),
-            "best_action": self._best_action(places),
+            "policy": self.policy,
+            "best_action": self.best_action,
             **self.world.labels(),
         }
 

@@ -10,7 +10,7 @@ from tdtui.compiler.fields import Compilable, in_range
 from tdtui.learning.agent import Agent
 from tdtui.learning.catalog import Method
 from tdtui.learning.environment import Transition
-from tdtui.learning.loop import Recorder, Run
+from tdtui.learning.loop import FOR_EVER, Recorder, Run
 from tdtui.worlds.world import NONE, World
 
 
@@ -123,7 +123,18 @@ class Tallies(Recorder):
         self.used = False
         self.learned = np.zeros(world.states if method.predicts else world.pairs)
 
+    @property
+    def most_steps(self) -> int:
+        """Between two calls of `flush`."""
+        return FOR_EVER
+
+    def flush(self, run: Run) -> None:
+        """Write out any notes that are waiting."""
+
     def note_move(self, run: Run, t: Transition) -> None:
+        self.note_use(t)
+
+    def note_use(self, t: Transition) -> None:
         if self.uses.wanted:
             self.used |= (t.state == self.counted_state) & (t.action == self.counted_action)
 

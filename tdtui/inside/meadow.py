@@ -4,11 +4,10 @@ actions, no limit on steps, and terminal states that the agent never acts in."""
 from __future__ import annotations
 
 import importlib
+import importlib.util
 import random
 from types import SimpleNamespace
 from typing import Any
-
-from . import old_gym
 
 MAP = ["...H..", ".S..X.", "......", "..X..H", "H.....", "...H.G"]
 MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
@@ -70,10 +69,10 @@ class Meadow:
 
 def make() -> Meadow:
     """A real Gymnasium environment where there is Gymnasium, so that wrappers accept it."""
-    try:
-        gym = importlib.import_module(old_gym.installed("gymnasium"))
-    except ImportError:
+    name = next(filter(importlib.util.find_spec, ["gymnasium", "gym"]), None)
+    if name is None:
         return Meadow()
+    gym = importlib.import_module(name)
 
     class GymnasiumMeadow(Meadow, gym.Env):  # type: ignore[misc, name-defined]
         pass

@@ -62,8 +62,13 @@ class Method:
 
     @property
     def is_own(self) -> bool:
-        """Is it a user's own code? That is not compiled, and cannot be replayed."""
+        """Is it a user's own code? That cannot be replayed."""
         return False
+
+    @property
+    def is_plain(self) -> bool:
+        """Is it known to do nothing but arithmetic, and so to be safe in any thread?"""
+        return True
 
     @property
     def picks_ahead(self) -> bool:

@@ -1,21 +1,41 @@
 """From what the user typed to a method and its settings."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tdtui.accepting import FURTHEST
 from tdtui.errors import BadInput, unknown
+from tdtui.inside.functions import TARGET_PARAMETERS, innermost
 from tdtui.learning.catalog import METHODS, Method
-from tdtui.learning.own_rule import Rule, load_rule
+from tdtui.learning.own_rule import Rule, load_rule, rule_of
 from tdtui.planning.given_policy import chances_of, check_coverage, loaded
 from tdtui.planning.sweeps import PLANNERS
 from tdtui.settings import Settings, checked, draw_seed
-from tdtui.user_code import names_a_file
+from tdtui.user_code import names_a_file, wanted_parameters
 from tdtui.worlds.catalog import find_world
 from tdtui.worlds.options import OPTIONS
 from tdtui.worlds.world import World
 
 POLICIES = ("policy", "behaviour")  # the settings
+
+
+_passed: dict[str, Rule] = {}  # functions from Python, which settings know by name as they do files
+
+
+def name_of(algo: Any) -> Any:
+    """What settings call an algorithm. A function is `its_name()`."""
+    if not callable(algo):
+        return algo
+    if not inspect.isfunction(inner := innermost(algo)):
+        raise BadInput(f"algo is a name, a file or a function, not {algo!r:.60}")
+    name = f"{inner.__name__.strip('<>')}()"
+    _passed[name] = rule_of(name, algo, wanted_parameters(algo, TARGET_PARAMETERS))
+    return name
+
+
+def names_a_rule(name: str) -> bool:
+    return names_a_file(name) or name in _passed
 
 
 def usual_spelling(name: str) -> str:
@@ -27,6 +47,8 @@ def find_method(name: str) -> Method:
     """For a name as users type it, or for the path of their own rule."""
     if names_a_file(name):
         return load_rule(name)
+    if name in _passed:
+        return _passed[name]
     usual = usual_spelling(name)
     if usual in PLANNERS:
         raise BadInput(

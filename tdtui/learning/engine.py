@@ -13,6 +13,8 @@ from tdtui.background import in_background
 from tdtui.compiler.fields import make_of
 from tdtui.errors import BadInput, describe
 from tdtui.learning.loop import Run
+from tdtui.learning.own_rule import OwnTarget, WithOwnTarget, shortcut_for
+from tdtui.learning.parts.traces import Traces
 
 Advance = Callable[[Any, int], None]
 LONGEST_BURST = 2_000_000  # steps
@@ -24,18 +26,15 @@ _first_failure = Lock()  # taken once, and never given back
 class Engine:
     """For runs of one make: the same classes, in worlds of the same shape."""
 
-    def __init__(self, run: Run, seconds: float, compiles: bool = True) -> None:
-        self.compiles = compiles and not runs_others_code(run)
-        self._make = make_of(run), self.compiles
+    def __init__(self, run: Run, seconds: float) -> None:
+        self._make = make_for(run)
         self._seconds = seconds
         self._burst = 64  # in steps of the cheapest kind
 
     def compile(self, run: Run) -> Future[Advance]:
         """Start compiling, or loading from the cache, unless that has been done."""
         if self._make not in _kernels:
-            _kernels[self._make] = in_background(
-                lambda: _build(run) if self.compiles else _interpret
-            )
+            _kernels[self._make] = in_background(lambda: _build(run))
         return _kernels[self._make]
 
     @property
@@ -63,24 +62,35 @@ def step_cost(run: Run) -> int:
 
 
 def runs_others_code(run: Run) -> bool:
-    return run.method.is_own or run.world.model is None
+    """Code that may draw from global generators, keep state, or never return."""
+    return not run.method.is_plain or run.world.model is None
+
+
+def make_for(run: Run) -> Hashable:
+    """Runs of one make can share an engine."""
+    return make_of(run), run.method if run.method.is_own else None
 
 
 def check_run(run: Run) -> None:
     for part in run.agent.parts:
         part.check()
     if run.method.can_diverge and not np.isfinite(run.agent.learned()).all():
-        raise BadInput(
-            f"the values of {run.method.title} have grown without bound; "
-            "lower α or λ, or use replacing traces"
+        advice = (
+            "lower α or λ, or use replacing traces" if run.method.has(Traces) else "lower α or γ"
         )
+        raise BadInput(f"the values of {run.method.title} have grown without bound; {advice}")
 
 
 def _build(run: Run) -> Advance:
     try:
         from tdtui.compiler.kernel import Kernel
 
-        return Kernel(run)
+        kernel = Kernel(run)
+        return (
+            _with_shortcut(kernel, run.agent.own)
+            if isinstance(run.agent, WithOwnTarget)
+            else kernel
+        )
     except Exception as error:
         if _first_failure.acquire(blocking=False):
             cause = describe(error).partition("\n")[0][:200]
@@ -88,6 +98,17 @@ def _build(run: Run) -> Advance:
                 "The compiler failed, so learning is slower; the results are the same. %s", cause
             )
         return _interpret
+
+
+def _with_shortcut(kernel: Advance, own: OwnTarget) -> Advance:
+    shortcut = shortcut_for(own) if own.rule.is_plain else 0
+
+    def advance(run: Any, steps: int) -> None:
+        run.agent.own.shortcut = shortcut
+        with np.errstate(over="ignore", invalid="ignore"):
+            kernel(run, steps)
+
+    return advance
 
 
 def _interpret(run: Run, steps: int) -> None:

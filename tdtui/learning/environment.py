@@ -1,12 +1,13 @@
 """The world's side of a step."""
 
 import math
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from tdtui.arrays import Bools, Floats, Ints
 from tdtui.compiler.fields import Compilable, in_range, window
+from tdtui.compiler.outside import Outside, call_out
 from tdtui.errors import BadInput
 from tdtui.learning.parts.random import Random
 from tdtui.learning.parts.tables import Rows
@@ -93,36 +94,66 @@ class Sampler(Environment):
         return Transition(state, action, reward, next_state, terminated, truncated, outcome)
 
 
+STEP, RESET, FORGET_SEED = range(3)  # what a `Link` can be asked
+NEEDS_A_SEED = -1  # its answer, in place of a first state
+
+
+class Link(Outside):
+    """To an environment's own code."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(4)
+        self.world = world
+
+    def ask(self, question: int, number: int) -> int:
+        """Returns a state. The rest of a step's answer is left on the slate."""
+        self.slate[0], self.slate[1] = question, number
+        call_out(self)
+        return int(self.slate[0])
+
+    def work(self) -> None:
+        env = self.world.env
+        slate: Any = self.slate.data  # quicker than the array, one number at a time
+        question, number = slate[0], int(slate[1])
+        try:
+            if question == STEP:
+                slate[0], slate[1], slate[2], slate[3] = env.step(number)
+                if not math.isfinite(slate[1]):
+                    raise ValueError(f"its reward was {slate[1]}")
+            elif question == FORGET_SEED:
+                env.seeded = False
+            elif number != NONE or env.seeded:
+                slate[0] = env.reset(None if number == NONE else number)
+            else:
+                slate[0] = NEEDS_A_SEED
+        except Exception as error:
+            raise BadInput(f"{self.world.name} failed: {blame(error)}") from error
+
+
 class Stepper(Environment):
     """For a world that has no model: all that is known of it comes from `reset` and `step`."""
 
+    link: Link
+
     def __init__(self, world: World) -> None:
         super().__init__()
-        self.world = world
+        self.link = Link(world)
 
     def seed(self, seeds: Random) -> None:
-        super().seed(seeds)
-        self.world.env.seeded = False
+        self.random.branch_from(seeds)
+        self.link.ask(FORGET_SEED, NONE)
 
     def reset(self) -> int:
-        env = self.world.env
-        try:
-            return int(env.reset(None if env.seeded else self.random.bits() >> 33))
-        except Exception as error:
-            raise self.failure(error) from error
+        state = self.link.ask(RESET, NONE)
+        if state == NEEDS_A_SEED:
+            state = self.link.ask(RESET, int(self.random.bits() >> 33))
+        return state
 
     def step(self, state: int, action: int, out_of_time: bool) -> Transition:
-        try:
-            next_state, reward, terminated, truncated = self.world.env.step(action)
-            if not math.isfinite(reward):
-                raise ValueError(f"its reward was {reward}")
-        except Exception as error:
-            raise self.failure(error) from error
-        truncated = (truncated or out_of_time) and not terminated
-        return Transition(state, action, reward, next_state, terminated, truncated)
-
-    def failure(self, error: Exception) -> BadInput:
-        return BadInput(f"{self.world.name} failed: {blame(error)}")
+        next_state, answer = self.link.ask(STEP, action), self.link.slate
+        reward, terminated = float(answer[1]), bool(answer[2])
+        truncated = (bool(answer[3]) or out_of_time) and not terminated
+        return Transition(state, action, reward, next_state, terminated, truncated, NONE)
 
 
 def environment_for(world: World) -> Environment:

@@ -70,7 +70,8 @@ def as_text(pi: Floats, world: World) -> str:
     board, counts = world.board, np.diff(world.first)
     largest = per_row(np.maximum, pi, world.first)
     is_even = np.isclose(largest * counts, 1)
-    if board is None or board.depth > 1 or not (is_even | (largest == 1)).all():
+    has_arrows = board and board.depth == 1 and world.action_names - {"exit"} <= SPELLINGS.keys()
+    if not (board and has_arrows and (is_even | (largest == 1)).all()):
         return msgspec.json.encode(world.split(pi)).decode() + "\n"
     cells = np.full((board.height, board.width), ".")
     for pair in np.flatnonzero((pi == 1) & ~is_even[world.state_of_pair]).tolist():
@@ -151,15 +152,16 @@ def _from_json(text: str, world: World) -> Floats:
     pi = evenly_random(world)
     for state in np.flatnonzero(world.live & (np.diff(world.first) > 1)).tolist():
         if rows[state] is not None:
+            numbers = world.columns[world.row(state)].tolist()
             with naming(f"state {world.state_name(state)}"):
-                pi[world.row(state)] = _chances(rows[state], list(world.actions[state]))
+                pi[world.row(state)] = _chances(rows[state], list(world.actions[state]), numbers)
     return pi
 
 
-def _chances(row: Any, actions: list[str]) -> list[float]:
+def _chances(row: Any, actions: list[str], numbers: list[int]) -> list[float]:
     """From a row of them, or from one action by its name or number."""
-    if isinstance(row, int) and 0 <= row < len(actions):
-        row = actions[row]
+    if isinstance(row, int) and row in numbers:
+        row = actions[numbers.index(row)]
     if isinstance(row, str):
         row = {row: 1}
     if isinstance(row, dict):

@@ -92,7 +92,10 @@ def _iterate(system: Matrix, reward: Floats, report: Report) -> Floats | None:
 
 def _tree_solver(system: Matrix) -> "LinearOperator[np.float64]":
     """Solves the system with only a tree of its likeliest links, which is exact in corridors."""
-    tree = minimum_spanning_tree(system.minimum(system.T).minimum(0))
+    links: Any = system.minimum(system.T).minimum(0).tocsr()
+    # In SciPy 1.15, the next call takes only 32-bit indices.
+    links.indices, links.indptr = links.indices.astype(np.int32), links.indptr.astype(np.int32)
+    tree = minimum_spanning_tree(links)
     kept = (abs(tree) + abs(tree.T) + sparse.eye_array(system.shape[0])).astype(bool).tocsr()
     leaves_first = reverse_cuthill_mckee(kept, symmetric_mode=True)
     thinned = system.multiply(kept).tocsr()[leaves_first][:, leaves_first]

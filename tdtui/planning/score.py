@@ -24,8 +24,8 @@ class Score(NamedTuple):
 
 def greedy_chances(world: World, q: Floats) -> Floats:
     """The best actions of each state share them evenly."""
-    best = q == per_row(np.maximum, q, world.first)[world.state_of_pair]
-    return np.asarray(best / per_row(np.add, 1.0 * best, world.first)[world.state_of_pair])
+    best = world.is_largest(q)
+    return np.asarray(best / per_row(np.add, best.astype(float), world.first)[world.state_of_pair])
 
 
 def score_of(

@@ -6,6 +6,7 @@ from typing import Any
 
 from tdtui.errors import BadInput
 from tdtui.learning.choosing import find_method, settings_for, unused_policy, usual_spelling
+from tdtui.learning.own_rule import Rule
 from tdtui.planning.sweeps import PLANNERS
 from tdtui.session.history.history import History
 from tdtui.session.history.timeline import Timeline
@@ -45,7 +46,12 @@ def settings_of(session: Session) -> list[Settings]:
     timeline = session.source.timeline
     if timeline is None:
         raise BadInput(f"{session.source.title} has no learners of its own")
-    return [run.settings for run in timeline.runs]
+    return [
+        run.settings.changed({"algo": run.method.given_as})
+        if isinstance(run.method, Rule)
+        else run.settings
+        for run in timeline.runs
+    ]
 
 
 def race_of(old: Session, racers: Sequence[str]) -> Session:

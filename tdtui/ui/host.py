@@ -1,4 +1,4 @@
-"""What a screen may ask of the application. Screens know nothing else of it."""
+"""What a screen may ask of the application."""
 
 from collections.abc import Awaitable
 from typing import Protocol

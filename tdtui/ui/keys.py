@@ -8,7 +8,7 @@ from tdtui.learning.catalog import METHODS
 
 
 class Action(NamedTuple):
-    name: str  # in the config file; it calls the screen's `action_<name>`
+    name: str  # in the config file; it calls the screen's `action_<name>`, or `Menus.<name>`
     keys: str
     meaning: str
 

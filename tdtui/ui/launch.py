@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tdtui.accepting import Range
 from tdtui.errors import BadInput
-from tdtui.learning.catalog import METHODS
+from tdtui.learning.own_rule import Rule
 from tdtui.session.playback.player import Player
 from tdtui.session.saving import store
 from tdtui.session.saving.autosave import Autosave
@@ -102,7 +102,8 @@ def _offer_another_place(autosave: Autosave, say: Callable[[str], None]) -> None
 def _command(session: Session, path: Path) -> str:
     timeline = session.source.timeline
     assert timeline
-    world, rules = timeline.first_worlds[0], map(absolute, timeline.used - METHODS.keys())
+    world, used = timeline.first_worlds[0], [timeline.methods[name] for name in timeline.used]
+    rules = [absolute(method.given_as) for method in used if isinstance(method, Rule)]
     return resume_command(store.handle(path), world, rules, by_id=world.recipe is not None)
 
 

@@ -65,7 +65,9 @@ def unexplained(text: str, legend: dict[str, str]) -> list[str]:
     """The map's symbols that have no meaning yet."""
     counts = _counts(_cells(text, legend))
     known = {SPACE, "", *(key.upper() for key in (*TILES, *legend))}
-    has_exits = "S" in counts and any(map(NUMBER.fullmatch, counts.keys() - legend.keys()))
+    # Where the legend has digits, another is far more likely a tile that was forgotten.
+    has_exits = any(map(NUMBER.fullmatch, counts)) and not any(map(NUMBER.fullmatch, legend))
+    has_exits &= bool({"S", "s"} & counts.keys()) or "start" in legend.values()
     return [
         symbol
         for symbol in counts

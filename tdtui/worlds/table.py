@@ -7,7 +7,7 @@ import numpy as np
 
 from tdtui.arrays import Ints
 from tdtui.errors import BadInput, unknown
-from tdtui.spreadsheet import TITLE_LINES, check_spellings, find_header, read_rows
+from tdtui.spreadsheet import TITLE_LINES, check_spellings, find_header, read_rows, read_truth
 from tdtui.text import NUMBER, read_number
 from tdtui.worlds.transitions import BadRow, Columns, define
 from tdtui.worlds.world import MAX_STATES, Definition, check_size
@@ -24,8 +24,6 @@ COLUMNS = {
     "terminated": ["done", "terminal", "is terminal", "ends"],
 }
 NEEDED = ["from", "to", "reward"]
-TRUTHS = dict.fromkeys(["1", "1.0", "true", "yes", "t", "y", "x"], True)
-TRUTHS |= dict.fromkeys(["", "0", "0.0", "false", "no", "f", "n"], False)
 WHOLE = re.compile(r"(-?\d{1,15})(?:\.0*)?")
 
 
@@ -45,15 +43,13 @@ def definition_of(text: str, name: str, start: str | None) -> Definition:
         try:
             if not (state and to and (action or "action" not in has)):
                 raise BadInput("it lacks a state or an action")
-            if ends.lower() not in TRUTHS:
-                raise BadInput(f"expected true or false, but found {ends[:20]!r}")
             numbers += (
                 states.setdefault(state, len(states)),
                 actions.setdefault(action or "go", len(actions)),
                 states.setdefault(to, len(states)),
                 _chance(probability) if "probability" in has else 1.0,
                 read_number(reward, "a reward"),
-                TRUTHS[ends.lower()],
+                read_truth(ends),
             )
         except BadInput as error:
             raise BadInput(f"line {line}: {error}") from None

@@ -3,6 +3,7 @@
 A *pair* is a state with one of its actions. An *outcome* is one way in which a pair can turn out.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -132,13 +133,16 @@ class World:
     board: Board | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict)
     counted: tuple[int, int] | None = None  # a state and action whose use is a measure
-    own_numbers: Ints | None = None  # of each pair's action in its environment, if some are masked
+    own_numbers: Ints | None = None  # of each pair's action, where a state's may have gaps
     provenance: str = ""  # whether an environment's table P was trusted, and why
     ends: Sequence[int] = ()  # states that are known to be terminal, where there is no model
     path: Path | None = None  # of the user's file
-    env: Any = None  # the Gymnasium environment to step, where there is no model
+    env: Any = None  # the numbered environment to step, where there is no model
     options: Mapping[str, Any] = field(default_factory=dict)  # that the user gave with its name
     recipe: Recipe | None = None  # for that environment, unless a program passed it ready made
+
+    def __repr__(self) -> str:
+        return f"<World {self.name}: {self.states:,} states>"
 
     @property
     def states(self) -> int:
@@ -162,6 +166,10 @@ class World:
     @cached_property
     def most_actions(self) -> int:
         return int(np.diff(self.first).max())
+
+    @property
+    def file_name(self) -> str:
+        return re.sub(r"[^\w-]+", "-", self.name)[:40]
 
     @cached_property
     def action_names(self) -> set[str]:
@@ -215,6 +223,19 @@ class World:
             zip(self.model.landing[ends].tolist(), self.model.reward[ends].tolist(), strict=True)
         )
 
+    @property
+    def terminal_rewards(self) -> dict[int, float]:
+        """Of those states, the ones that are never acted in."""
+        return {state: x for state, x in self.ending_rewards.items() if not self.live[state]}
+
+    @cached_property
+    def likely_scenery(self) -> Bools:
+        """With no model, the goals, holes and cliffs of its picture, where it may never act."""
+        if self.model or self.board is None or self.board.depth > 1:
+            return np.zeros(self.states, bool)
+        roles = [self.board.roles[tile] for tile in "".join(self.board.rows)]
+        return np.isin(roles, ["goal", "hole", "cliff"])
+
     @cached_property
     def tile_rewards(self) -> dict[str, float]:
         """What it pays to step onto each kind of tile that a step can reach."""
@@ -262,6 +283,10 @@ class World:
     def close(self) -> None:
         if self.env is not None:
             self.env.close()
+
+    def is_largest(self, table: Floats) -> Bools:
+        """Which entries of a flat table are the largest of their states."""
+        return np.asarray(table == per_row(np.maximum, table, self.first)[self.state_of_pair])
 
     def row(self, state: int) -> slice:
         """Where a state's entries lie in a flat table of action values."""

@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 
-from common import FOLDER, TDTUI, grid_file, row
+from common import CLIFF, FOLDER, TDTUI, grid_file, row
 
 from tdtui.checker.template import template
 
@@ -34,6 +35,16 @@ def main():
     )
     large = os.path.basename(grid_file(316, slip=0.1))
 
+    outcomes = (
+        f"{s},{a},{min(50_000, s + draw.randrange(1, 2000))},0.2,{draw.random():.4f}\n"
+        for s, a, _ in product(range(50_000), range(4), range(5))
+    )
+    (FOLDER / "million.csv").write_text("from,action,to,probability,reward\n" + "".join(outcomes))
+    (FOLDER / "script.py").write_text(CLIFF)
+    (FOLDER / "class").mkdir()
+    for number in range(30):
+        (FOLDER / f"class/{number}.py").write_text(CLIFF)
+
     figures = ["random-walk", "batch", "windy", "cliff", "max-bias", "n-step", "dyna"]
     for line in [
         "list",
@@ -41,6 +52,7 @@ def main():
         "solve Taxi-v4",
         f"solve {large} --json",
         "solve chain.toml --json",
+        "solve million.csv --json",
         "train cliff",
         "train cliff --episodes 5000 --trace trace.jsonl",
         "train cliff --episodes 1000000 --csv out.csv",
@@ -53,7 +65,9 @@ def main():
         *(f"figure {name}" for name in figures),
         "batch",
         "batch episodes.csv",
-        "check mine.py --algo q-learning",
+        "train MountainCar --bins 20 --episodes 2000",
+        "check script.py",
+        "check class",
         "import tdtui; tdtui.train('cliff', runs=100)",
         *["figure step-size"] * ("--all" in sys.argv),
     ]:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from checker.programs import CLIFF
 from terminal import TDTUI, Terminal
 
-__all__ = ["TDTUI", "Terminal"]
+__all__ = ["CLIFF", "TDTUI", "Terminal"]
 
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(SCRATCH.name)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -16,7 +17,23 @@ from tdtui.session.setup import new_session
 from tdtui.worlds.catalog import built_in
 from tdtui.worlds.names import BUILT_IN
 
+SHORT = ("gridworld", "random-walk", "four-by-three", "bridge", "discount")  # in their episodes
 HEADLINE = "cliff --algo q-learning --episodes 500 --runs 10000"
+RULES = """
+import numpy as np
+def by_max(reward, next_q, terminated, gamma):
+    return reward if terminated else reward + gamma * max(next_q)
+def by_numpy(reward, next_q, other_q, terminated, gamma):
+    return reward if terminated else reward + gamma * other_q[np.argmax(next_q)]
+def chances(q, epsilon):
+    pi = np.ones(len(q)) * epsilon / len(q)
+    pi[np.argmax(q)] += 1 - epsilon
+    return pi
+def with_arrays(reward, next_q, terminated, gamma, epsilon):
+    return reward if terminated else reward + gamma * np.sum(chances(next_q, epsilon) * next_q)
+def by_dot(reward, next_q, terminated, gamma, epsilon):
+    return reward if terminated else reward + gamma * np.dot(chances(next_q, epsilon), next_q)
+"""
 
 
 def c_loop(runs=2000):
@@ -62,6 +79,35 @@ def table_rl_agent():
     )
 
 
+def textbook_blackjack(episodes):
+    env, rng = gym.make("Blackjack-v1"), np.random.default_rng(1)
+    Q, steps, started = defaultdict(lambda: np.zeros(2)), 0, time.perf_counter()
+    for _ in range(episodes):
+        (s, _), done = env.reset(), False
+        while not done:
+            a = rng.integers(2) if rng.random() < 0.1 else Q[s].argmax()
+            s2, r, done, _, _ = env.step(a)
+            Q[s][a] += 0.1 * (r + Q[s2].max() * (not done) - Q[s][a])
+            s, steps = s2, steps + 1
+    return steps / (time.perf_counter() - started)
+
+
+def others_code():
+    (FOLDER / "rules.py").write_text(RULES)
+    for name, runs in (("by_max", 2000), ("by_numpy", 2000), ("with_arrays", 1000), ("by_dot", 50)):
+        speed = train(f"cliff --algo {FOLDER}/rules.py:{name} --runs {runs} --jobs 1")
+        row(f"your own rule, {name}", f"{speed / c_loop():.3f}× C")
+    speed = train(f"cliff --episodes 100000 --trace {FOLDER}/trace.jsonl")
+    row("--trace", f"{speed / c_loop():.3f}× C")
+    train("Blackjack-v1 --episodes 200000")  # so that it is in the cache
+    for episodes in (20_000, 400_000):
+        speed = train(f"Blackjack-v1 --episodes {episodes}")
+        row(
+            f"Blackjack, {episodes:,} episodes",
+            f"{speed / textbook_blackjack(50_000):.2f}× a textbook loop",
+        )
+
+
 def simulator_speed():
     with Terminal(TDTUI, "--play", "--speed", "max") as terminal:
         terminal.until(lambda: "Quit" in terminal.text and terminal.step > 10**7)
@@ -94,9 +140,7 @@ def against_c(world, algo):
     large = "100x100" in world
     job = f"{world} --algo {algo} --jobs 1 --episodes {100 if large else 500} --max-steps 100000"
     wanders = METHODS[algo].predicts or not METHODS[algo].one_step
-    runs = (
-        40_000 if world == "max-bias" else 8000 if world in ("gridworld", "random-walk") else 1000
-    )
+    runs = 40_000 if world == "max-bias" else 8000 if world in SHORT else 1000
     runs = 4 if large else 20 if wanders and runs == 1000 else runs
     return train(f"{job} --runs {runs}") / c_loop()
 
@@ -123,6 +167,7 @@ def main():
         row(name, f"{speed / 1e3:.0f}k, 1/{median(one) / speed:,.0f} of one job")
     row("memory at 1,000 and 200,000 runs", [round(peak_memory_mb(n)) for n in (1000, 200_000)])
     row("slowest of 50 jumps within 100 million steps", slowest_rewind())
+    others_code()
 
     one_step = [name for name, algorithm in METHODS.items() if algorithm.one_step]
     row("× C", one_step)

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from common import TDTUI, Terminal, grid_file, memory_mb, row
+from common import CLIFF, FOLDER, TDTUI, Terminal, grid_file, memory_mb, row
 
 BARE = """
 from textual.app import App
@@ -48,8 +48,8 @@ def key_times(terminal, presses=100):
     return f"median {1e3 * median(times):.0f} ms, 95% {1e3 * quantiles(times, n=20)[-1]:.0f} ms"
 
 
-def stepping(world, size=(80, 24)):
-    with Terminal(TDTUI, world, "--seed", "1", size=size) as terminal:
+def stepping(*arguments, size=(80, 24)):
+    with Terminal(TDTUI, *arguments, "--seed", "1", size=size) as terminal:
         terminal.until("Quit")
         terminal.send("g2000\r")
         terminal.until("step 2,000")
@@ -59,6 +59,21 @@ def stepping(world, size=(80, 24)):
             (seconds_until(terminal, "n", rb"\x1b\[6n"), terminal.pump(0.02))[0] for _ in range(200)
         ]
         return f"{(len(terminal.output) - before) / 200:.0f} bytes, {1e3 * median(times):.0f} ms"
+
+
+def debugging():
+    (FOLDER / "script.py").write_text(CLIFF)
+    command = TDTUI, "debug", str(FOLDER / "script.py")
+    row("debug, to the first frame", f"{launch(*command):.1f} s")
+    row("debug, a step at 80×24", stepping(*command[1:]))
+    with Terminal(*command, "--play", "--speed", "max", size=(160, 48)) as terminal:
+        terminal.until("Quit")
+        times = []
+        for press in range(100):
+            terminal.pump(0.05 + press % 7 / 100)
+            times.append(seconds_until(terminal, "p", [rb"Code", rb"Picture"][press % 2]))
+        slow = quantiles(times, n=20)[-1]
+        row("debug at max, 160×48", f"{speed(terminal):,.0f} steps/s, key 95% {1e3 * slow:.0f} ms")
 
 
 def cpu_seconds(pid):
@@ -122,10 +137,11 @@ def main():
     ours, bare = (median(times) for times in zip(*pairs, strict=True))
     row("launch to first frame", f"{ours:.2f} s, {ours / bare:.2f}× a bare app")
     row("a step at 80×24", stepping("cliff"))
-    row("a step at 200×60", stepping("cliff", (200, 60)))
+    row("a step at 200×60", stepping("cliff", size=(200, 60)))
     for side in (100, 316):
         row(f"a step on a {side}×{side} map", stepping(grid_file(side)))
     row("paused", paused())
+    debugging()
     for name, arguments, size in [
         ("80×24", [], (80, 24)),
         ("160×48", [], (160, 48)),

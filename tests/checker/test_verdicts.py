@@ -5,6 +5,7 @@ import linecache
 import os
 from functools import partial
 
+import gymnasium
 import pytest
 from checker import loops
 
@@ -168,6 +169,13 @@ def test_a_message_has_the_transition_both_numbers_and_the_reason():
     reward = float(fault.message.split("R ")[1].split(",")[0])
     assert f"your target is {reward + 5.4:g}, and the right one is {reward:g}." in fault.message
     assert "pseudocode allows" in fault.message
+
+
+def test_a_check_leaves_the_notebooks_gymnasium_alone():
+    make = gymnasium.make
+    tdtui.check(spoiled(loops.q_numpy, "    Q = zeros", "    import gymnasium\n    Q = zeros"))
+    assert gymnasium.make is make
+    assert gymnasium.make("Taxi-v4", render_mode="ansi").render_mode == "ansi"
 
 
 def test_harmless_habits_are_no_crash():

@@ -77,7 +77,7 @@ if {read_only}:
     caching._CacheLocator.ensure_cache_path = refuse
 from tdtui.compiler import kernel
 result = tdtui.train("random-walk", runs=30, episodes=100, seed=1, jobs=1)
-[function] = map(kernel._compile, kernel._layouts)
+[function] = (kernel._compile(name, False) for name in kernel._layouts)
 print(result.v[2], sum(function.stats.cache_hits.values()))
 """
 

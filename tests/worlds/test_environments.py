@@ -14,7 +14,7 @@ from worlds import own_environments as own
 import tdtui
 from tdtui.session.saving.autosave import Autosave
 from tdtui.session.saving.resuming import resumed
-from tdtui.session.setup import new_session
+from tdtui.session.setup import new_session, race_of, settings_of, spell_racers
 from tdtui.worlds.catalog import find_world
 
 OLD_GRID = """
@@ -192,3 +192,46 @@ def test_a_save_with_a_trusted_table_needs_no_code():
 def test_a_run_that_began_by_steps_goes_on_by_steps():
     saved(find_world(own.Line(), stepped=True))
     assert goes_on(own.Line()) == 25
+
+
+def test_a_saved_run_in_a_world_that_only_steps_is_run_on_by_show(tdtui):
+    saved(find_world("mine.py:Overriding"))
+    assert tdtui("show --step 50 --world mine.py:Overriding --json")["step"] == 50
+
+
+def test_changes_around_a_resume_learn_no_false_transition():
+    session = new_session(find_world("mine.py:Overriding"), {"seed": 1})
+    autosave = Autosave(session, print)
+    while session.source.state(0) != 2:
+        list(session.go_to(session.step + 1))
+    session.tune({"alpha": 0.3})
+    autosave.save_now()
+    session = resumed("", "mine.py:Overriding", {}, {"alpha": 0.4}, ())
+    list(session.opening)
+    assert session.source.state(0) == 0
+
+
+def test_a_masked_solution_can_be_given_back_as_a_policy():
+    best = tdtui.solve("Taxi-v4", mask=True).best_action
+    assert tdtui.solve("Taxi-v4", mask=True, policy=best).start_value == pytest.approx(7.93)
+
+
+def test_a_lesson_cannot_run_a_file_as_its_world(tdtui):
+    Path("trap.py").write_text("open('ran', 'w')")
+    Path("l.toml").write_text('title = "x"\nworld = "trap.py"\n[[scenes]]\ntext = "y"')
+    assert "cannot name code" in tdtui("--lesson l.toml", 2)
+    assert not Path("ran").exists()
+
+
+def test_a_new_race_runs_the_rule_that_the_user_named_and_not_the_saves():
+    Path("old").mkdir()
+    for path in ("old/rule.py", "rule.py"):
+        Path(path).write_text("def target(reward): return reward")
+    session = new_session(find_world("cliff"), {"algo": "old/rule.py"})
+    autosave = Autosave(session, print)
+    list(session.go_to(3))
+    autosave.save_now()
+    Path("old/rule.py").write_text("open('ran', 'w')")
+    session = resumed("", None, {}, {"algo": "rule.py"}, ())
+    race_of(session, [*spell_racers(settings_of(session)), "sarsa"])
+    assert not Path("ran").exists()

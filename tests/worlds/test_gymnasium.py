@@ -136,7 +136,7 @@ def test_an_environment_that_misbehaves(fails, message):
     [
         ("CartPole-v1", {}, "CartPole-v1: its observations are not discrete.* --bins"),
         ("FrozenLak-v1", {}, "FrozenLake"),
-        ("Taxi-v3", {}, "Taxi-v4"),
+        ("Taxi-v1", {}, "Taxi-v4"),
         ("FrozenLake-v1", {"slippy": 1}, "slippy"),
         ("cliff", {"a": 1}, "is for Gymnasium ids"),
     ],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from tdtui.errors import BadInput, naming
-from tdtui.spreadsheet import read_rows
+from tdtui.spreadsheet import read_rows, read_truth
 from tdtui.text import read_number
 
 STATE, ACTION = ("s", "from"), ("a", "move")
@@ -20,7 +20,6 @@ STEP_COLUMNS = {
 }
 VALUE_COLUMNS = {"state": STATE, "action": ACTION, "value": ("q", "v", "q0", "v0"), "table": ()}
 ENDS = {"terminal", "end", "done", "none", "null", "-", "–", "—"}  # unless a state has that name
-YES, NO = ("true", "yes", "1"), ("false", "no", "0", "")
 
 # Example 6.1: the minutes that each leg took, and those that were expected still to go.
 DRIVING_HOME = """state,reward,next_state
@@ -93,9 +92,7 @@ def _from_table(text: str) -> list[Step]:
         with naming(f"line {line}"):
             if not state:
                 raise BadInput("it has no state")
-            if ended.lower() not in YES + NO:
-                raise BadInput(f"terminated is true or false, not {ended[:40]!r}")
-            next_state = "" if ended.lower() in YES else next_state
+            next_state = "" if read_truth(ended) else next_state
             number = read_number(reward, "a reward")
             steps.append(Step(line, state, action, number, next_state, next_action, table))
     states = {step.state for step in steps}
@@ -143,6 +140,8 @@ def read_first_values(text: str) -> list[FirstValue]:
     _, rows = read_rows(text, VALUE_COLUMNS, ["state", "value"])
     for line, (state, action, value, table) in rows:
         with naming(f"line {line}"):
+            if not state:
+                raise BadInput("it has no state")
             if earlier := values.get((state, action, table)):
                 raise BadInput(f"line {earlier.line} has already given this value")
             number = read_number(value, "a value")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tdtui.arrays import offsets
-from tdtui.errors import BadInput, naming
+from tdtui.errors import BadInput, naming, unknown
 from tdtui.experiments.replay.reading import FirstValue, Step, table_numbers
 from tdtui.learning.catalog import METHODS, Method, NextValue
 from tdtui.learning.choosing import check_together
@@ -81,7 +81,11 @@ class Replay:
         agent.Q[s][:] = np.mean([agent.table(n)[s] for n in range(agent.table_count)], axis=0)
 
     def _number(self, s: int, action: str) -> int:
-        return 0 if self.method.predicts else self.world.actions[s].index(action)
+        if self.method.predicts:
+            return 0
+        if action not in self.world.actions[s]:
+            raise unknown(f"action in {self.world.state_name(s)},", action, self.world.actions[s])
+        return self.world.actions[s].index(action)
 
     def updates(self) -> Iterator[Replayed]:
         agent, episode = self.agent, 1

@@ -3,9 +3,8 @@
 from collections.abc import Hashable
 from weakref import WeakKeyDictionary
 
-from tdtui.compiler.fields import make_of
 from tdtui.learning.agent import Agent
-from tdtui.learning.engine import Engine, runs_others_code
+from tdtui.learning.engine import Engine, make_for
 from tdtui.learning.loop import Run
 
 
@@ -19,6 +18,6 @@ class Engines:
 
     def of(self, run: Run) -> Engine:
         if run.agent not in self._by_agent:  # any change makes a new agent
-            make = make_of(run), runs_others_code(run)
+            make = make_for(run)
             self._by_agent[run.agent] = self._by_make.setdefault(make, Engine(run, self._seconds))
         return self._by_agent[run.agent]

@@ -91,6 +91,14 @@ class Timeline:
     def rules(self) -> list[Method]:
         return [method for method in self.methods.values() if method.is_own]
 
+    def restart_episodes(self) -> None:
+        """For a world that only steps, whose own state could not be saved."""
+        for run in self.unchanged:
+            with run.own_generators():
+                run.env.seed(run.env.random)
+                run.restart_episode()
+        self._apply_changes()
+
     def history(self, at_furthest: bool = False) -> History:
         """A copy, which stays as it is while the run goes on."""
         step = self.furthest if at_furthest else self.step

@@ -29,6 +29,8 @@ def world_of(lesson: Lesson, folder: Path) -> World | None:
             return None
         if lesson.world in (*BUILT_IN, *FROM_GYMNASIUM):
             return find_world(lesson.world)
+        if names_a_file(str(folder / lesson.world)):
+            raise BadInput("a lesson cannot name code to run")
         if not (folder / lesson.world).is_file():
             names = [*BUILT_IN, *FROM_GYMNASIUM]
             raise unknown("world", lesson.world, names, f"there is no such file in {folder}")

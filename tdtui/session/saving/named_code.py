@@ -13,7 +13,7 @@ from tdtui.errors import BadInput
 from tdtui.learning.catalog import Method
 from tdtui.session.history.timeline import Timeline
 from tdtui.user_code import absolute
-from tdtui.worlds.catalog import find_world
+from tdtui.worlds.catalog import find_world, names_code
 from tdtui.worlds.inferring import ROLES
 from tdtui.worlds.names import FROM_GYMNASIUM
 from tdtui.worlds.world import Recipe, World
@@ -26,6 +26,15 @@ class NeedsCode(BadInput):
 class Environment(NamedTuple):
     typed: str
     name: str  # as a save knows it
+
+
+def environment_named(typed: Any) -> Environment | None:
+    """None unless it is an id, a module or a class in a file."""
+    if not names_code(typed):
+        return None
+    from tdtui.worlds.environments.making import maker_of, rows_in
+
+    return None if rows_in(str(typed)) else Environment(str(typed), maker_of(str(typed)).name)
 
 
 @dataclass
@@ -94,9 +103,14 @@ def _is_the_same(world: World, saved: World) -> bool:
 def resume_command(save: str, world: World, rules: Iterable[str], by_id: bool = True) -> str:
     """What to type to open this very run."""
     own = sorted(rules)
-    if world.model is None and not by_id:
-        rules = f", race={own!r}" if own else ""
-        return f"tdtui.watch(env, resume={save!r}{rules})"
+    needs_an_object = world.model is None and not by_id
+    if needs_an_object or any(name.endswith("()") for name in own):
+        spelt = [Path(name).name[:-2] if name.endswith("()") else repr(name) for name in own]
+        named = (
+            "env, " if needs_an_object else "" if world.model else f"{world.definition.name!r}, "
+        )
+        rules = f", race=[{', '.join(spelt)}]" if own else ""
+        return f"tdtui.watch({named}resume={save!r}{rules})"
     words = ["tdtui", "--resume", save]
     if world.model is None:
         folder = world.path.absolute().parent if world.path else ""

@@ -38,10 +38,10 @@ def open_run(path: Path, code: NamedCode | None = None) -> Session:
         session = _session(history, saved, numbers)
         if saved.begins_episode:
             assert session.source.timeline
-            for run in session.source.timeline.runs:
-                with run.own_generators():
-                    run.env.seed(run.env.random)
-                    run.restart_episode()
+            try:
+                session.source.timeline.restart_episodes()
+            except BadInput as error:  # it is the environment's fault, and not the file's
+                raise NeedsCode(str(error)) from error
         if (
             saved.recipe == "unknown"
             and history.world.recipe

@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from tdtui.errors import BadInput
-from tdtui.learning.choosing import find_method, from_the_user
+from tdtui.learning.choosing import find_method, from_the_user, names_a_rule
 from tdtui.session.saving import store
-from tdtui.session.saving.named_code import Environment, NamedCode
+from tdtui.session.saving.named_code import NamedCode, environment_named
 from tdtui.session.saving.opening import open_run
 from tdtui.session.session import Session
 from tdtui.session.setup import planner_named
 from tdtui.session.sources.source import Job
 from tdtui.settings import SETTINGS
-from tdtui.user_code import names_a_file
-from tdtui.worlds.catalog import find_world, names_code
+from tdtui.worlds.catalog import find_world
 from tdtui.worlds.options import GRID_RULES, OPTIONS, checked_options, flag_of
 
 
@@ -38,15 +37,12 @@ def resumed(
         if SETTINGS[name].starts_over:
             raise BadInput(f"a resumed run has already begun, so --{name} cannot apply")
     algo, changes = changes.pop("algo", ""), changes | rules
-    code = NamedCode([find_method(name) for name in [algo, *race] if names_a_file(name)])
+    code = NamedCode([find_method(name) for name in [algo, *race] if names_a_rule(name)])
     if race and not code.rules:
         raise BadInput("a resumed run keeps its learners, so --race cannot apply")
     world_name = ""
-    if names_code(world):
-        from tdtui.worlds.environments.making import maker_of
-
-        world_name = maker_of(str(world)).name
-        code.environment, code.env_args = Environment(str(world), world_name), env_args
+    if environment := environment_named(world):
+        world_name, code.environment, code.env_args = environment.name, environment, env_args
     elif world is not None:
         code.worlds.append(find_world(world, env_args, options=options, stepped=True))
         world_name = code.worlds[0].name
@@ -57,7 +53,7 @@ def resumed(
         raise BadInput(f"the run in {path} is on {session.source.world.name}, not {world_name}")
     assert session.source.timeline
     used = {Path(name).name for name in session.source.timeline.used}
-    named_again = names_a_file(algo) and Path(algo).name in used
+    named_again = names_a_rule(algo) and Path(algo).name in used
     switch_to = "" if named_again or not algo else planner_named(algo) or find_method(algo).name
     if switch_to or changes:
         session.opening = _changing(session, session.opening, switch_to, changes)

@@ -67,7 +67,7 @@ class Learners(Source):
         if self.world.model is None:
             return "This world has no trusted table: no rewind or exact answers."
         if not self.timeline.replayable:
-            return "Your rule runs as ordinary Python, so rewind is unavailable."
+            return "Your rule cannot be replayed, so rewind is unavailable."
         if self.lane_count > 1:
             seed = self.timeline.runs[0].settings.seed
             return f"All on seed {seed}. {{key:next_lane}} picks the one for panels and keys."
@@ -142,6 +142,10 @@ class Learners(Source):
         """`condition` is that of a `Stop`. One that can never be met is refused."""
         stop, model = Stop(self.world, **condition), self.world.model
         can_happen = (model.events & stop.event).any() if model else stop.event == GOAL
+        if stop.event and not (can_happen or model):
+            raise BadInput(
+                f"{self.world.name} has no trusted table, which would say what a fall is"
+            )
         if stop.event and not can_happen:
             raise BadInput(f"{self.world.name} has no {'goal' if stop.event == GOAL else 'fall'}")
         if "gap" in condition:

@@ -7,9 +7,7 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-import numpy as np
-
-from tdtui.arrays import Floats, per_row
+from tdtui.arrays import Floats
 from tdtui.background import in_background
 from tdtui.errors import BadInput
 from tdtui.learning.loop import Run
@@ -40,12 +38,12 @@ class GreedyScores:
         if world.most_actions == 1 or not run.episodes:
             return None
         q = run.agent.Q.values
-        best = q == per_row(np.maximum, q, world.first)[world.state_of_pair]
+        best = world.is_largest(q)
         key = world, run.max_steps, crc32(best.data)
         known_for, score = self._known.get(lane, (None, None))
         if known_for != key and (self._work is None or self._work.done()):
             self._work = in_background(
-                partial(self._find, lane, key, world, 1.0 * best, run.max_steps)
+                partial(self._find, lane, key, world, best.astype(float), run.max_steps)
             )
             self._work.add_done_callback(lambda _: self._on_news())
         return score if known_for and known_for[0] is world else None

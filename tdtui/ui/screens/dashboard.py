@@ -1,4 +1,4 @@
-"""What the simulator's screen and the editor's have in common: the panels, and playing."""
+"""What the screens that show the run have in common: the panels, and playing."""
 
 from textual.app import ComposeResult
 
@@ -12,6 +12,10 @@ from tdtui.ui.panels.world.board import Camera
 from tdtui.ui.screens.key_screen import KeyScreen
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000)
+
+
+def point_at(state: int | None, session: Session) -> None:
+    session.view.cursor = state
 
 
 class Dashboard(KeyScreen):
@@ -61,6 +65,11 @@ class Dashboard(KeyScreen):
 
     def on_resize(self) -> None:
         self.player.look()  # more of a large map may now be in view
+
+    async def action_help(self) -> None:
+        from tdtui.ui.screens.help import HelpScreen  # its widgets would slow the launch
+
+        await self.open(HelpScreen(self.host))
 
     def action_play(self) -> None:
         self.player.toggle()

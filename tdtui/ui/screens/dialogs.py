@@ -78,10 +78,9 @@ class Picker(Dialog):
         choices: Sequence[Choice],
         other: Callable[[str], Choice] | None = None,
         prompt: str = "type to search",
-        remark: str = "",
     ) -> None:
         super().__init__(host, heading, "↑ ↓ move · enter picks · esc closes")
-        self.choices, self.other, self.remark = choices, other, remark
+        self.choices, self.other = choices, other
         self.search = self.field(placeholder=prompt)
         self.list = Painting(self.draw, host)
         self.showing: list[Choice] = []
@@ -92,8 +91,6 @@ class Picker(Dialog):
         with self.box():
             yield self.search
             yield self.list
-            if self.remark:
-                yield Static(self.text(self.remark), id="remark")
 
     def on_mount(self) -> None:
         self.narrow()

@@ -1,7 +1,6 @@
 """Painting a grid world while the agent goes on learning in it."""
 
 import os
-import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,8 @@ from tdtui.settings import spell_value
 from tdtui.text import LARGEST
 from tdtui.ui.host import Host
 from tdtui.ui.panels.world.cursor import States
-from tdtui.ui.screens.dashboard import Dashboard
+from tdtui.ui.screens.dashboard import Dashboard, point_at
 from tdtui.ui.screens.dialogs import Choice, Field, Form, Picker, asking_to_replace
-from tdtui.ui.screens.help import HelpScreen
 from tdtui.ui.screens.key_screen import Handler
 from tdtui.worlds.grid import MOVES
 from tdtui.worlds.world import MAX_STATES
@@ -43,7 +41,7 @@ class EditorScreen(Dashboard):
         self.brush = "#"
         timeline = self.player.session.source.timeline
         opened = timeline and timeline.first_worlds[0].path
-        usual = Path(re.sub(r"[^\w-]+", "-", lane.world.name))
+        usual = Path(lane.world.file_name)
         self.path = str((opened or usual).with_suffix(".toml"))
         self.stroke: int | None = None  # how much could be undone when the mouse went down
 
@@ -80,9 +78,6 @@ class EditorScreen(Dashboard):
             (self.key_for("dismiss_top"), "Done"),
         ]
 
-    async def action_help(self) -> None:
-        await self.open(HelpScreen(self.host))
-
     def move(self, direction: str) -> None:
         down, across = MOVES[direction]
         self.row, self.column = self.row + down, self.column + across
@@ -92,7 +87,7 @@ class EditorScreen(Dashboard):
         rows = self.draft.rows
         self.row = min(max(self.row, 0), len(rows) - 1)
         self.column = min(max(self.column, 0), len(rows[0]) - 1)
-        self.player.do(partial(_inspect, self.row * len(rows[0]) + self.column))
+        self.player.do(partial(point_at, self.row * len(rows[0]) + self.column))
 
     def apply(self) -> None:
         draft = self.draft
@@ -209,9 +204,5 @@ class EditorScreen(Dashboard):
         self.leave()
 
     def leave(self) -> None:
-        self.player.do(partial(_inspect, None))
+        self.player.do(partial(point_at, None))
         self.close()
-
-
-def _inspect(state: int | None, session: Session) -> None:
-    session.view.cursor = state

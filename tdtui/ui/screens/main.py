@@ -53,6 +53,9 @@ class MainScreen(Dashboard):
             self.player.pause_and(Session.until_it_differs)
             return
 
+        if name == "algorithms":
+            self.player.session.source.need(Ability.CHANGE)
+
         from tdtui.ui.screens.menus import Menus  # its widgets would slow the launch
 
         await self.player.caught_up()

@@ -6,7 +6,7 @@ from typing import Any
 
 from textual.screen import Screen
 
-from tdtui.accepting import Range
+from tdtui.accepting import Range, read_count
 from tdtui.drawing.plots import MARKS
 from tdtui.errors import BadInput
 from tdtui.experiments.figures import FIGURES
@@ -32,7 +32,6 @@ from tdtui.worlds.names import BUILT_IN, FROM_GYMNASIUM
 from tdtui.worlds.options import GRID_RULES, checked_options, rules_of
 from tdtui.worlds.world import FELL, GOAL
 
-COUNT = Range(0, 10**15, whole=True)
 VISIBLE_GAP = 0.01
 THRESHOLD = Range(0, 1e300)
 
@@ -127,9 +126,10 @@ class Menus:
 
     def go_to(self) -> Form:
         def go(text: str) -> Handler:
-            return self.doing(Session.go_to, COUNT.read("a step", text.replace(",", "")))
+            return self.doing(Session.go_to, read_count("a step", text))
 
-        remark = f"This is step {self.snapshot.step:,}. You can go back, or on as far as you like."
+        back = "back, or " if Ability.REWIND in self.snapshot.abilities else ""
+        remark = f"This is step {self.snapshot.step:,}. You can go {back}on as far as you like."
         return ask(self.host, "Go to a step", Field("step"), go, remark)
 
     def until(self) -> Picker:
@@ -139,7 +139,7 @@ class Menus:
             return until(error=THRESHOLD.read("the threshold", text))
 
         def episode(text: str) -> Handler:
-            number = COUNT.read("an episode", text.replace(",", ""))
+            number = read_count("an episode", text)
             if number <= lane.episodes + 1:
                 raise BadInput(f"this is already episode {lane.episodes + 1:,}")
             return until(episodes=number - 1)

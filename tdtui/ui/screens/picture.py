@@ -1,7 +1,6 @@
 """Saving the screen as an image."""
 
 import os
-import re
 from functools import partial
 from pathlib import Path
 
@@ -34,6 +33,6 @@ def ask_where(host: Host, canvas: Canvas) -> Form:
             raise BadInput("the name must end in .png or .svg")
         return asking_to_replace(host, path, typed, partial(host.player.look, partial(write, path)))
 
-    world = re.sub(r"[^\w-]+", "-", host.snapshot.lane.world.name)[:40]
+    world = host.snapshot.lane.world.file_name
     usual = Field("file", f"{world}-{host.snapshot.step}.png")
     return ask(host, "Save the screen as a picture", usual, check, "End the name in .png or .svg.")

@@ -12,9 +12,8 @@ from tdtui.planning.given_policy import as_text
 from tdtui.session.session import Session
 from tdtui.ui.host import Host
 from tdtui.ui.panels.world.cursor import States, moved
-from tdtui.ui.screens.dashboard import Dashboard
+from tdtui.ui.screens.dashboard import Dashboard, point_at
 from tdtui.ui.screens.dialogs import Field, ask, asking_to_replace
-from tdtui.ui.screens.help import HelpScreen
 from tdtui.ui.screens.key_screen import Handler
 
 MOVE_KEYS = {"h": "left", "j": "down", "k": "up", "l": "right"}
@@ -24,7 +23,8 @@ class PolicyScreen(Dashboard):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         world = host.snapshot.lane.world
-        if world.board is None or world.board.depth > 1 or world.board.axes:
+        has_arrows = world.action_names & set(MOVE_KEYS.values())
+        if world.board is None or world.board.depth > 1 or not has_arrows:
             raise BadInput(f"painting is for a plain grid; give {world.name} a --policy in JSON")
 
     def on_mount(self) -> None:
@@ -57,13 +57,10 @@ class PolicyScreen(Dashboard):
     def on_mouse_down(self, event: events.MouseDown) -> None:
         for thing in self.painting.canvas.things_at(event.screen_x, event.screen_y):
             if isinstance(thing, States):
-                self.player.do(partial(_point, thing.at(event.screen_x, event.screen_y)))
-
-    async def action_help(self) -> None:
-        await self.open(HelpScreen(self.host))
+                self.player.do(partial(point_at, thing.at(event.screen_x, event.screen_y)))
 
     def action_dismiss_top(self) -> None:
-        self.player.do(partial(_point, None))
+        self.player.do(partial(point_at, None))
         self.close()
 
     async def ask_where_to_save(self) -> None:
@@ -103,8 +100,4 @@ def _clear(session: Session) -> None:
 
 
 def _move(direction: str, session: Session) -> None:
-    _point(moved(session.source.world, session.focus, direction), session)
-
-
-def _point(state: int | None, session: Session) -> None:
-    session.view.cursor = state
+    point_at(moved(session.source.world, session.focus, direction), session)

@@ -14,6 +14,7 @@ import gymnasium as gym
 from gymnasium.envs.registration import EnvSpec
 
 from tdtui.errors import BadInput, unknown
+from tdtui.generators import OwnGenerators
 from tdtui.user_code import FILE_AND_NAME, blame, load_module
 from tdtui.worlds.environments.old_gym import importer
 from tdtui.worlds.names import BUILT_IN, FROM_GYMNASIUM
@@ -62,7 +63,8 @@ def rows_in(wanted: str) -> list[str] | None:
 
 
 def _load(path: Path) -> ModuleType:
-    with warnings.catch_warnings(action="ignore"):
+    """It is run only once, so whatever it draws then must not depend on a run's seed."""
+    with warnings.catch_warnings(action="ignore"), OwnGenerators(seed=0):
         return load_module(path, importer)
 
 

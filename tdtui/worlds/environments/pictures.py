@@ -42,7 +42,7 @@ def add_grid(
     if len(used) == 1 and not moves:
         return
     if world.model:
-        endings = {s: reward for s, reward in world.ending_rewards.items() if not world.live[s]}
+        endings = world.terminal_rewards
     data.rows = rows_of(data.states // width, width, list(data.starts or starts), endings)
     data.roles, data.actions = ROLES, moves or data.actions
     if len(used) == 2 and any(numbering.bins):

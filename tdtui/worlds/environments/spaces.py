@@ -47,11 +47,21 @@ class Numbering:
             count = f"{self.states:,}" if self.states < 1e15 else "a vast number of"
             advice = "; use fewer --bins" if bins else ""
             raise BadInput(f"it has {count} states, and the limit is {MAX_STATES:,}{advice}")
-        self._is_flat = _kind(space) == "Tuple" and all(_kind(x) == "Discrete" for x in space)
+        self._is_flat = all(_kind(x) == "Discrete" for x in getattr(space, "spaces", [space]))
+        self._known: dict[Any, int] = {}
 
     def number(self, observation: Any) -> int:
-        is_ready = self._is_flat and isinstance(observation, tuple)
-        parts = observation if is_ready else _flattened(self.space, observation)
+        if self._is_flat:
+            try:
+                return self._known[observation]
+            except KeyError:
+                self._known[observation] = self._number(observation)
+            except TypeError:  # it is an array or a list
+                pass
+        return self._number(observation)
+
+    def _number(self, observation: Any) -> int:
+        parts = _flattened(self.space, observation)
         if len(parts) != len(self.axes):
             raise ValueError(f"the observation {observation} is outside its declared space")
         state = 0

@@ -107,9 +107,7 @@ class Atlas:
             model=self._if_true(self._claimed_model(states)),
             names=[printable(name) for name in names],
         )
-        endings = self._endings()
-        if world.model:
-            endings = {s: r for s, r in world.ending_rewards.items() if not world.live[s]}
+        endings = world.terminal_rewards if world.model else self._endings()
         if not cells:
             return replace(world, ends=list(endings))
         starts = {self._numbers[walk.before] for walk in _first_walks(self.seen)}

@@ -98,7 +98,7 @@ class GridView:
 
     def _arrows(self, state: int) -> str:
         names, favoured = self.lane.world.actions[state], self.lane.cells.favoured(state)
-        if len(favoured) == len(names):
+        if len(favoured) == len(names) and (names[1:] or state in self.heat.cold):
             return "·" if state in self.heat.cold else "+"
         room = 1 if self.pitch.roomy and self.width < 15 else min(3, max(1, self.width - 2))
         return arrows([names[action] for action in favoured], room)
@@ -114,7 +114,9 @@ class GridView:
     def action_places(self, state: int) -> list[tuple[int, int, str]]:
         """Where each action's value stands in a roomy cell, and its text."""
         cells, names = self.lane.cells, self.lane.world.actions[state]
-        sides = dict(zip([name for name in names if name not in MOVES], CORNERS, strict=False))
+        sides = dict(
+            zip(sorted(self.lane.world.action_names - {*MOVES, "exit"}), CORNERS, strict=False)
+        )
         margin, places = self.margin, []
         for name, value in zip(names, cells.q[cells.row(state)].tolist(), strict=True):
             down, across = sides.get(name) or MOVES[name]

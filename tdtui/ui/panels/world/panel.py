@@ -117,7 +117,7 @@ def _heading(
         ]
     if is_chain and heat.shows_values:
         learned = "learned" if lane.predicts or lane.world.most_actions == 1 else "each action's Q"
-        return [(" ● ", "bold"), (f"{learned}  ┄┄ true ", "dim")]
+        return [(" ● ", "bold"), (f"{learned}{'  ┄┄ true' if lane.true_values else ''} ", "dim")]
     return scale_key(canvas, heat)
 
 

@@ -14,6 +14,7 @@ FLOOR = ".F"
 
 def draw_scenery(grid: GridView) -> None:
     board, live = grid.board, grid.lane.world.live
+    is_scenery = grid.lane.world.likely_scenery
     named = re.split(r"\W+", board.sheets[grid.sheet])  # such as where Taxi's passenger waits
     for row in grid.rows:
         first = board.state(row, 0, grid.sheet)
@@ -21,7 +22,7 @@ def draw_scenery(grid: GridView) -> None:
             tile, state = board.rows[row][column], first + column * board.depth
             if tile in board.exits:
                 _draw_exit(grid, grid.cells_at(row, column), board.exits[tile], state)
-            elif not live[state] or _is_a_likely_end(grid, tile, state):
+            elif not live[state] or (is_scenery[state] and state in grid.heat.cold):
                 _draw_tile(grid, grid.cells_at(row, column), tile, state)
             elif tile in named:
                 grid.mark(state, tile, "goal")
@@ -30,12 +31,6 @@ def draw_scenery(grid: GridView) -> None:
             if row * board.width + column in board.fences:
                 _draw_fence(grid, row, column)
         _name_the_cliff(grid, row)
-
-
-def _is_a_likely_end(grid: GridView, tile: str, state: int) -> bool:
-    """A world with no model cannot be sure that the agent never acts there."""
-    is_marked = grid.lane.world.model is None and grid.board.roles[tile] in ("goal", "hole")
-    return is_marked and state in grid.heat.cold
 
 
 def _draw_tile(grid: GridView, cell: Canvas, tile: str, state: int) -> None:

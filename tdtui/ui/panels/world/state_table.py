@@ -39,7 +39,8 @@ def draw_state_table(canvas: Canvas, lane: Lane, heat: Heat, pointers: Pointers)
         name = canvas.part(3, y, names - 4, 1)
         name.write(0, 0, world.state_name(state), "reverse" if state == pointers.cursor else "")
         if not world.live[state]:
-            why = "never reached" if world.actions[state] else "terminal"
+            is_terminal = not world.actions[state] or state in (*world.ends, *world.ending_rewards)
+            why = "terminal" if is_terminal else "never reached"
             canvas.write(names + 10, y, why, "dim")
             continue
         canvas.put(names, y, f"{heat.text(state, 7):>7} ", heat.ink(state))
