@@ -153,15 +153,14 @@ def window(values: Floats, start: int, length: int) -> Floats:
 
 def tell_parts(owner: Compilable, method: str) -> None:
     """Call this method of every part that has it."""
-    for field in fields_of(owner):
-        if field.is_part:
-            part = getattr(owner, field.name)
-            if hasattr(part, method):
-                getattr(part, method)()
-            if _has_parts(part.__class__):
-                tell_parts(part, method)
+    for name in _part_names(owner.__class__):
+        part = getattr(owner, name)
+        if hasattr(part, method):
+            getattr(part, method)()
+        if _part_names(part.__class__):
+            tell_parts(part, method)
 
 
 @cache
-def _has_parts(cls: Any) -> bool:
-    return any(field.is_part for field in fields(cls))
+def _part_names(cls: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(cls) if field.is_part)

@@ -80,3 +80,16 @@ async def test_a_reply_that_comes_through_textuals_own_driver_is_counted():
         assert link.expects_a_reply()
         await user.app.on_event(events.CursorPosition(0, 0))
         assert not link.expects_a_reply()
+
+
+async def test_news_from_the_background_waits_for_a_slow_link_and_a_key_does_not():
+    async with simulator() as user:
+        await user.press("space")
+        user.app.keeping_up = lambda: False
+        await user.press("+")
+        shown = user.app.snapshot
+        user.session.oracle.on_news()
+        await user.pilot.pause(0.2)
+        assert user.app.snapshot is shown
+        await user.press("space")
+        assert user.app.snapshot is not shown

@@ -123,10 +123,15 @@ class Player:
 
     def announce(self, message: str) -> None:
         self._messages.append(message)
-        self._refresh()
+        self._on_the_loop(self.look)
 
     def _refresh(self) -> None:
-        self._on_the_loop(self.look)
+        """In play, news takes its turn: only the answer to a key may queue on a slow link."""
+        if self.playing:
+            self._stale = True
+            self._wake.set()
+        else:
+            self._on_the_loop(self.look)
 
     def _on_the_loop(self, call: Callable[[], None]) -> None:
         if self._loop:

@@ -47,19 +47,23 @@ class Cells:
         return set(self.states[unchanged & tied].tolist())
 
     def row(self, state: int) -> slice:
-        return self._slices[state]
+        first, place = self._starts, self._place_of[state]
+        return slice(first[place], first[place + 1])
 
     def favoured(self, state: int) -> list[int]:
         """The best actions or, for a fixed policy, the likeliest."""
-        return _places(self._favoured[self._slices[state]])
+        return _places(self._favoured[self.row(state)])
 
     def value(self, state: int) -> float:
         return float(self.values[self.states.searchsorted(state)])
 
     @cached_property
-    def _slices(self) -> dict[int, slice]:
-        first = self._first.tolist()
-        return dict(zip(self.states.tolist(), map(slice, first, first[1:]), strict=True))
+    def _place_of(self) -> dict[int, int]:
+        return dict(zip(self.states.tolist(), range(len(self.states)), strict=True))
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(self._first.tolist())
 
 
 @lru_cache(maxsize=1024)
