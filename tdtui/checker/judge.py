@@ -139,10 +139,10 @@ def _how(readings: list[Reading]) -> str:
         return f"Its `target` function was tried on {len(first.situations):,} steps."
     updates = f"{sum(len(reading.situations) for reading in readings):,} updates"
     if not first.given:
-        return f"It was watched through {updates} in its own world."
+        return f"It was watched through {updates} in the world that it sets up."
     signs = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
     given = ", ".join(f"{sign} {first.given[n]:g}" for n, sign in signs.items() if n in first.given)
-    world = "its own world" if first.given.get("own_world", True) else "a small grid"
+    world = "the world that it sets up" if first.given.get("own_world", True) else "a small grid"
     return (
         f"`{first.given['function']}` was called on {world}{f', with {given}' if given else ''}, "
         f"and watched through {updates}."

@@ -129,7 +129,7 @@ ROLES = "The table being updated picks the next action, and the other one values
 ONE_TABLE = (
     f"One table both picks and values the next action, which brings back maximization bias. {ROLES}"
 )
-ARGMAX = "The target holds the number of the best action, and not its value: write max for argmax."
+ARGMAX = "The target holds the best action's number, not its value: replace argmax with max."
 STALE = "The next value is read from the row of the state being updated, and not from that of S′."
 NO_FUTURE = "The target is the reward alone, so nothing is ever passed back from S′."
 

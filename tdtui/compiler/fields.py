@@ -153,7 +153,8 @@ def window(values: Floats, start: int, length: int) -> Floats:
 
 def tell_parts(owner: Compilable, method: str) -> None:
     """Call this method of every part that has it."""
-    for name in _part_names(owner.__class__):
+    cls: type = type(owner)
+    for name in _part_names(cls):
         part = getattr(owner, name)
         if hasattr(part, method):
             getattr(part, method)()

@@ -13,7 +13,7 @@ from tdtui.background import in_background
 from tdtui.compiler.fields import make_of
 from tdtui.errors import BadInput, describe
 from tdtui.learning.loop import Run
-from tdtui.learning.own_rule import OwnTarget, WithOwnTarget, shortcut_for
+from tdtui.learning.own_target import WithOwnTarget, shortcut_for
 from tdtui.learning.parts.traces import Traces
 
 Advance = Callable[[Any, int], None]
@@ -86,11 +86,9 @@ def _build(run: Run) -> Advance:
         from tdtui.compiler.kernel import Kernel
 
         kernel = Kernel(run)
-        return (
-            _with_shortcut(kernel, run.agent.own)
-            if isinstance(run.agent, WithOwnTarget)
-            else kernel
-        )
+        if isinstance(run.agent, WithOwnTarget):
+            return _with_shortcut(kernel, shortcut_for(run.agent.own) if run.method.is_plain else 0)
+        return kernel
     except Exception as error:
         if _first_failure.acquire(blocking=False):
             cause = describe(error).partition("\n")[0][:200]
@@ -100,9 +98,7 @@ def _build(run: Run) -> Advance:
         return _interpret
 
 
-def _with_shortcut(kernel: Advance, own: OwnTarget) -> Advance:
-    shortcut = shortcut_for(own) if own.rule.is_plain else 0
-
+def _with_shortcut(kernel: Advance, shortcut: int) -> Advance:
     def advance(run: Any, steps: int) -> None:
         run.agent.own.shortcut = shortcut
         with np.errstate(over="ignore", invalid="ignore"):

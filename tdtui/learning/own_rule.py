@@ -2,29 +2,26 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
-import numpy as np
-
-from tdtui.arrays import Bools, Floats
-from tdtui.compiler.outside import Outside, call_out
 from tdtui.compiler.plain import is_plain_arithmetic
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
-from tdtui.inside.functions import TARGET_PARAMETERS, row_of
+from tdtui.inside.functions import TARGET_PARAMETERS
 from tdtui.learning.agent import Agent
 from tdtui.learning.catalog import Method, NextValue
 from tdtui.learning.kinds import Control, DoubleControl, Prediction
+from tdtui.learning.own_target import OwnTarget, WithOwnTarget
 from tdtui.learning.update import Update
 from tdtui.settings import Settings
 from tdtui.text import printable
 from tdtui.user_code import blame, load_function, source_file, wanted_parameters
 from tdtui.worlds.world import NONE, World
+
+UNKNOWN = math.nan  # what the function took S′ to be worth: we see only its target
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,79 +61,6 @@ class Rule(Method):
         raise BadInput(f"{self.title} returned {result!r:.60}, but a target is a finite number")
 
 
-TRIALS = 600
-# The places on the slate. The two rows follow, each with room for the most actions.
-REWARD, NEXT_V, NEXT_ACTION, TERMINATED, TRUNCATED, GAMMA, EPSILON, ACTIONS, TARGET, ROWS = range(
-    10
-)
-
-
-class OwnTarget(Outside):
-    """Calls the learner's function."""
-
-    room: Final[int]  # for a row
-    takes_q: Final[bool]
-    takes_v: Final[bool]
-    takes_action: Final[bool]
-    live: Final[Bools]
-
-    def __init__(self, rule: Rule, world: World) -> None:
-        self.rule, self.room, self.live = rule, world.most_actions, world.live
-        super().__init__(ROWS + 2 * self.room)
-        self.takes_q = "next_q" in rule.parameters or "other_q" in rule.parameters
-        self.takes_v, self.takes_action = "next_v" in rule.parameters, rule.picks_ahead
-
-    def write_rows(self, next_q: Floats, other_q: Floats) -> None:
-        """A state with no actions has a row with one 0."""
-        self.slate[ACTIONS], self.slate[ROWS], self.slate[ROWS + self.room] = (
-            max(1, len(next_q)),
-            0,
-            0,
-        )
-        for a in range(len(next_q)):
-            self.slate[ROWS + a], self.slate[ROWS + self.room + a] = next_q[a], other_q[a]
-
-    def work(self) -> None:
-        arguments = arguments_on(self.slate.tolist(), self.room)
-        offered = dict(zip(TARGET_PARAMETERS, arguments, strict=True))
-        for name in {"next_q", "other_q"}.intersection(self.rule.parameters):
-            offered[name] = row_of(offered[name])
-        self.slate[TARGET] = self.rule.call(offered)
-
-
-def arguments_on(slate: Any, room: int) -> tuple[Any, ...]:
-    """In the order of TARGET_PARAMETERS."""
-    actions = int(slate[ACTIONS])
-    return (
-        slate[REWARD],
-        slate[ROWS : ROWS + actions],
-        slate[ROWS + room : ROWS + room + actions],
-        slate[NEXT_V],
-        int(slate[NEXT_ACTION]),
-        slate[TERMINATED] != 0,
-        slate[TRUNCATED] != 0,
-        slate[GAMMA],
-        slate[EPSILON],
-    )
-
-
-class WithOwnTarget(Agent):
-    own: OwnTarget
-
-    def target(self, r: float, s_next: int, terminated: bool, truncated: bool, table: int) -> float:
-        own, slate = self.own, self.own.slate
-        slate[REWARD], slate[TERMINATED], slate[TRUNCATED] = r, terminated, truncated
-        slate[GAMMA], slate[EPSILON] = self.gamma, self.exploration.at(s_next)
-        if own.takes_q:
-            own.write_rows(self.table(table)[s_next], self.table(1 - table)[s_next])
-        if own.takes_v:
-            slate[NEXT_V] = self.value(s_next) if own.live[s_next] else 0.0
-        if own.takes_action:
-            slate[NEXT_ACTION] = 0 if terminated else self.choose_next(s_next)
-        call_out(own)
-        return float(slate[TARGET])
-
-
 class OwnControl(WithOwnTarget, Control):
     def learn(
         self, s: int, a: int, r: float, s_next: int, terminated: bool, truncated: bool
@@ -149,7 +73,7 @@ class OwnControl(WithOwnTarget, Control):
         row[a] = old + alpha * (target - old)
         if self.table_count == 2:
             self.Q[s][a] = (self.table(0)[s][a] + self.table(1)[s][a]) / 2
-        return Q.record(s, a, old, math.nan, target, alpha, NONE, table=coin)
+        return Q.record(s, a, old, UNKNOWN, target, alpha, NONE, table=coin)
 
 
 class OwnDoubleControl(OwnControl, DoubleControl):
@@ -163,35 +87,7 @@ class OwnPrediction(WithOwnTarget, Prediction):
         target = self.target(r, s_next, terminated, truncated, 0)
         old, alpha = self.V[s], self.step_size.for_update(self.V, s)
         self.V[s] = old + alpha * (target - old)
-        return self.V.record(s, old, math.nan, target, alpha)
-
-
-def shortcut_for(own: OwnTarget) -> int:
-    """The address of its function, compiled, if that gives Python's bits in every trial; or 0."""
-    from tdtui.compiler.alone import compiled_alone
-
-    places = {name: TARGET_PARAMETERS.index(name) for name in own.rule.parameters}
-    shortcut = compiled_alone(
-        own.rule.function, places, arguments_on, own.room, len(own.slate), TARGET
-    )
-    if shortcut is None:
-        return 0
-    trial, draw = copy(own), np.random.default_rng(0)
-    for count in range(TRIALS):
-        scale = 10.0 ** draw.integers(-3, 4)
-        trial.slate = draw.normal(size=len(own.slate)).round(0 if count % 3 == 0 else 17) * scale
-        trial.slate[ACTIONS] = actions = own.room if count % 2 else draw.integers(own.room) + 1
-        trial.slate[NEXT_ACTION] = draw.integers(actions)
-        trial.slate[[TERMINATED, TRUNCATED]] = draw.random(2) < 0.2
-        trial.slate[[GAMMA, EPSILON]] = draw.random(2)
-        if shortcut.works_on(trial.slate):  # where it does not, Python will be asked
-            quick = trial.slate[TARGET]
-            with suppress(BadInput), np.errstate(all="ignore"):
-                trial.slate[TARGET] = math.nan
-                trial.work()
-            if trial.slate[TARGET] != quick:
-                return 0
-    return shortcut.address
+        return self.V.record(s, old, UNKNOWN, target, alpha)
 
 
 def load_rule(name: str) -> Rule:

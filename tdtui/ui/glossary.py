@@ -87,6 +87,7 @@ GLOSSARY = {
         ("TD error", "δ for each recent step. ▲ and ▼ are off the scale."),
         ("Reward", "Each episode's total, and its moving mean. Rising means learning."),
         ("if greedy", "What an episode would come to on average, with no exploring."),
+        ("stuck", "With no exploring, the agent might go in circles and never finish."),
         ("best", "The most that any policy earns on average. Exploring costs some of it."),
         ("Steps", "The length of each episode, where all pay the same. Falling means learning."),
         ("┊", "On a curve: the algorithm was switched here."),

@@ -160,7 +160,7 @@ def test_on_a_terminal_and_quitting_ends_the_program():
         terminal.send("n")
         terminal.until(lambda: terminal.step == 1)
         terminal.send("u")
-        terminal.until("write max for argmax")
+        terminal.until("argmax-for-max: The target holds")
         terminal.send("q")
         assert terminal.status() == 0
         with pytest.raises(ProcessLookupError):

@@ -15,7 +15,7 @@ from tdtui.compiler.plain import is_plain_arithmetic
 from tdtui.learning.choosing import find_method, name_of
 from tdtui.learning.engine import Engine
 from tdtui.learning.loop import Recorder, Run
-from tdtui.learning.own_rule import shortcut_for
+from tdtui.learning.own_target import shortcut_for
 from tdtui.settings import Settings
 from tdtui.worlds.catalog import find_world
 

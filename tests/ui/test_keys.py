@@ -69,7 +69,7 @@ async def test_episodes_and_rewinding_show_what_train_learns():
         await user.see("best -13")
         await user.press("e", "e")
         assert status(user).endswith(f"episode 3 step {lengths.sum():,} paused")
-        await user.see("circles")  # the greedy policy does, so far
+        await user.see("stuck")  # the greedy policy goes in circles, so far
         screen = user.text
         await user.press("b")
         assert f"episode 2 step {lengths.sum() - 1:,}" in status(user)

@@ -204,3 +204,9 @@ def test_the_commands_plot_what_was_asked_and_smooth_only_noise():
     td, mc = learning_curves(results, ["rms_error"]).plots
     assert (td.title, mc.title, td.y_range, td.note) == ("TD(0)", "Monte Carlo", mc.y_range, "")
     assert (td.series[0].y == results[0].mean["rms_error"]).all()
+
+
+@pytest.mark.parametrize("world", ["cliff", "four-by-three", "CliffWalking-v1"])
+def test_the_key_speaks_of_untouched_cells_only_while_there_are_some(world):
+    assert "nothing learned yet" in screen_of(session_at(world, 0), (160, 48))
+    assert "nothing learned yet" not in screen_of(session_at(world, 9000, epsilon=0.5), (160, 48))

@@ -60,7 +60,7 @@ def greedy_score(lane: Lane, measure: Measure) -> str:
     if score is None or measure.is_share:
         return ""
     if math.isinf(score.steps):
-        return "circles"
+        return "stuck"
     return brief(score.steps if measure.log else round(score.total, 9))
 
 

@@ -70,10 +70,10 @@ class Heat:
         self.numbers = dict(zip(states.tolist(), numbers.tolist(), strict=True))
         self.unit = 1.0
         self._warmth = abs(numbers) if self.name == "error" else numbers
-        coloured = (lane.world.live & ~lane.world.is_exit)[states] & ~np.isin(
-            states, list(self.cold)
-        )
-        self._counted = self._warmth[np.isfinite(self._warmth) & coloured]
+        is_cold = np.isin(states, list(self.cold))
+        is_floor = (lane.world.live & ~lane.world.is_exit)[states]
+        self.has_cold_cells = bool((is_cold & is_floor & ~lane.world.likely_scenery[states]).any())
+        self._counted = self._warmth[np.isfinite(self._warmth) & is_floor & ~is_cold]
         self.scale_with([self])
 
     def scale_with(self, heats: list["Heat"]) -> None:

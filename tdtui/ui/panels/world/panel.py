@@ -157,10 +157,10 @@ def _keys(lane: Lane, heat: Heat, grid: GridView | None, is_a_network: bool) -> 
             keys += [("≠", "hazard", "not optimal"), ("_", "", "best path")]
         if lane.path and lane.path.ending != "tie":
             arrives = lane.path.ending in ("goal", "far")
-            keys.append(("━▶", "bold", "greedy path" if arrives else "path, no goal yet"))
+            keys.append(("━▶", "bold", "greedy path" if arrives else "greedy path, so far"))
     if grid:
         keys += _tile_keys(lane, heat, grid)
-    if grid and "•" in _glyphs(lane) and not heat.cold:  # the two would look alike
+    if grid and "•" in _glyphs(lane) and not heat.has_cold_cells:  # the two would look alike
         keys.append(("•", "", "trail"))
     return keys
 
@@ -188,7 +188,7 @@ def _tile_keys(lane: Lane, heat: Heat, grid: GridView) -> list[Key]:
             keys.append((tile, "bold", signed(reward)))
     if step_reward := next(filter(None, map(lane.world.tile_rewards.get, FLOOR)), None):
         keys.append(("", "", f"each step {signed(step_reward)}"))
-    if heat.cold and heat.has_arrows:
+    if heat.has_cold_cells and heat.has_arrows:
         keys.append(("·", "bold", "nothing learned yet"))
     if heat.has_arrows and not grid.pitch.roomy and grid.board.depth == 1:
         keys.append(("+", "bold", "any move" if lane.predicts else "tied"))
