@@ -1,4 +1,5 @@
 import gc
+import threading
 import tracemalloc
 from pathlib import Path
 
@@ -339,17 +340,20 @@ def test_checkpoints_too_large_for_the_budget_are_still_kept():
 
 def test_painting_keeps_no_copy_of_the_map_or_of_its_world_for_each_cell():
     session = session_at(5, world=grid("/".join(["S" + "." * 59, *["." * 60] * 58, "G" * 60])))
-    draft, sizes = Draft(session.source.world), []
+    draft, sizes, threads = Draft(session.source.world), [], set(threading.enumerate())
     tracemalloc.start()
     for column in range(40):
         draft.paint(3, column, "#")
         session.edit(draft.definition)
         screen_of(session)
+        while solving := set(threading.enumerate()) - threads:  # each holds a world
+            solving.pop().join()
         session.oracle.cancel_others()
-        gc.collect()
-        sizes.append(tracemalloc.get_traced_memory()[0])
+        if column in (9, 39):
+            gc.collect()
+            sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert min(sizes[-10:]) < min(sizes[5:15]) + 50_000
+    assert (sizes[1] - sizes[0]) / 30 < 60 * 60  # bytes in one copy of the map
 
 
 def test_dyna_q_keeps_its_model_through_a_resize():
