@@ -8,18 +8,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tdtui.api import (
-        BadInput,
-        Result,
-        Solution,
-        check,
-        make_env,
-        mdp,
-        replay,
-        solve,
-        train,
-        watch,
-    )
+    from tdtui.api import check, make_env, mdp, replay, solve, train, watch
+    from tdtui.errors import BadInput
+    from tdtui.results import Result, Solution
 
 __all__ = [
     "BadInput",

@@ -31,19 +31,6 @@ if TYPE_CHECKING:
     from tdtui.checker.verdict import Verdict
 
 
-__all__ = [
-    "BadInput",
-    "Result",
-    "Solution",
-    "check",
-    "make_env",
-    "mdp",
-    "replay",
-    "solve",
-    "train",
-    "watch",
-]
-
 AnyWorld: TypeAlias = "str | PathLike[str] | gymnasium.Env[Any, Any] | Sequence[str] | World"
 
 
