@@ -2,14 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 from tdtui.checker import wording
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Part, Reset, Step
 from tdtui.checker.situations import Move, flat, is_discrete, is_whole
-from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 
 OVERWRITTEN = "S is overwritten before its update, or is a list that `step` changes. Keep a copy."
@@ -113,17 +111,3 @@ def _wrong_column(reading: Reading) -> Iterator[Finding]:
             "Update the action that was taken, before you replace it by the next.",
             reading.place_of(),
         )
-
-
-def early_return(part: Part, source: Source) -> Finding | None:
-    asked, steps = part.given.get("episodes"), [e for e in part.events if isinstance(e, Step)]
-    kinds = [type(event) for event in part.events if isinstance(event, Step | Reset)]
-    played = sum(pair == (Reset, Step) for pair in pairwise(kinds))
-    if not (part.returned and asked and played == 1):
-        return None
-    return Finding(
-        "unknown",
-        f"Asked for {asked:,} episodes, the function returned after 1. Is its `return` indented "
-        "into the loop over episodes?",
-        source.search(r"^( {5,}|\t\t+)return\b", steps[0].file, steps[0].line),
-    )

@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from tdtui.checker import wording
 from tdtui.checker.fitting import Fit, Term
 from tdtui.checker.reading import Reading
+from tdtui.checker.record import Pass, Store
 from tdtui.checker.situations import Move, Situation, is_discrete
 from tdtui.checker.verdict import Finding
 
@@ -52,7 +53,12 @@ def about_endings(reading: Reading) -> Iterator[Finding]:
         yield from _terminal_steps(reading)
         yield from _truncated_steps(reading)
     else:
-        yield from _unseen_endings(reading)
+        yield from list(_dropped_last_moves(reading)) or _unseen_endings(reading)
+
+
+def with_no_formula(reading: Reading) -> Iterator[Finding]:
+    if not reading.has_steps and not reading.is_a_target:
+        yield from _dropped_last_moves(reading)
 
 
 def why_in_doubt(reading: Reading, findings: list[Finding]) -> str:
@@ -189,7 +195,10 @@ def hidden_limit(reading: Reading) -> int | None:
 def _truncated_steps(reading: Reading) -> Iterator[Finding]:
     fit, world = reading.fit, reading.part.world
     assert fit
-    is_fault = reading.is_a_target or bool(world.get("tells_apart") and world.get("limit"))
+    cuts_short = any(move.step.truncated and not move.step.staged for move in reading.moves)
+    is_any_world = reading.given.get("own_world") is False and "world" not in reading.given
+    may_have_a_limit = world.get("limit") or cuts_short or is_any_world
+    is_fault = reading.is_a_target or bool(world.get("tells_apart") and may_have_a_limit)
     excuse = "" if is_fault else " That does no harm in a world with no limit on steps."
     if not is_fault and not world.get("tells_apart"):
         excuse = " The old `done` does not tell the two apart, so this is no fault of yours."
@@ -208,6 +217,36 @@ def _truncated_steps(reading: Reading) -> Iterator[Finding]:
         why, place = TRUNCATION + excuse, reading.place_of(s)
         yield Finding("truncation-as-terminal", f"{example} {why}", place, is_fault, why)
         return
+
+
+def _dropped_last_moves(reading: Reading) -> Iterator[Finding]:
+    """With no `step` to go by: the loop moves the agent, and ends before the update."""
+    tables = {s.store.table for s in reading.situations if s.store}
+    events = [
+        each
+        for each in reading.part.events
+        if isinstance(each, Pass) or (isinstance(each, Store) and each.table in tables)
+    ]
+    loops = Counter(
+        one.loop
+        for one, other in pairwise(events)
+        if isinstance(one, Pass) and isinstance(other, Store)
+    )
+    for loop, learned in loops.most_common(1):
+        own = [each for each in events if isinstance(each, Store) or each.loop == loop]
+        dropped = [
+            one
+            for one, other in pairwise(own)
+            if isinstance(one, Pass) and isinstance(other, Pass) and other.number == 1 < one.number
+        ]
+        # At a limit on steps they would all be of one length.
+        if learned > 0.9 * len(reading.situations) and len({each.number for each in dropped}) > 2:
+            yield Finding(
+                "skipped-update",
+                "Nothing is learned from an episode's last step: the loop ends after the move and "
+                f"before the update. It needs its update like any other. {BOOTSTRAP}",
+                reading.source.place(dropped[0].file, dropped[0].line),
+            )
 
 
 def _unseen_endings(reading: Reading) -> Iterator[Finding]:

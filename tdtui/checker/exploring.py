@@ -15,8 +15,7 @@ from tdtui.checker.verdict import Finding
 from tdtui.inside.rewriting import ABOUT_EXPLORING
 
 DRAW = r"randint|integers|randrange|choice|sample\("
-NOT_UNIFORM = r"(randn|normal)\((1|0, ?1)?\)|gauss\(0, ?1\)|randint\(0, ?[12]\)\s*([<>]|$)"
-COMPARISON = r"[<>]=?.*(eps|explor)|(eps|explor)\w*\s*[<>]"
+COMPARISON = r"(?i)[<>]=?.*((?<!st)eps|explor)|((?<!st)eps|explor)\w*\s*[<>]"
 NOT_THE_CHANCE = re.compile(
     r"decay|min|max|thresh|rand|start|end|final|init|[-+*/(]", re.IGNORECASE
 )
@@ -39,6 +38,9 @@ class Choice(NamedTuple):
 
 def about_exploring(reading: Reading) -> Iterator[Finding]:
     choices = _choices(reading)
+    if fault := _misdrawn(reading) or _chosen_once(reading):
+        yield fault
+        return
     if len(choices) < 30:
         return
     tried = {(choice.situation.state, choice.action) for choice in choices}
@@ -46,8 +48,7 @@ def about_exploring(reading: Reading) -> Iterator[Finding]:
     has_masks = not reading.given or reading.given.get("own_world")
     free = [c for c in choices if all((c.situation.state, a) in tried for a in range(len(c.q)))]
     fault = (
-        _not_uniform(reading)
-        or _from_the_wrong_row(reading, choices)
+        _from_the_wrong_row(reading, choices)
         or _never_explores(reading, choices)
         or _never_explored(reading, choices, tried)
         or _wrong_rate(reading, free if has_masks else choices)
@@ -69,23 +70,52 @@ def why_all_at_random(reading: Reading) -> str:
     )
 
 
-def _not_uniform(reading: Reading) -> Finding | None:
-    choosing = reading.part.choosing
-    if choosing is None:
+def _misdrawn(reading: Reading) -> Finding | None:
+    """The random number that is compared with ε."""
+    draws = [draw for draw in reading.part.draws if draw[:2] == reading.part.draws[0][:2]]
+    if len(draws) < 30 or not all(draw.chance <= 1 for draw in draws):  # it may be in per cent
         return None
-    file, line = choosing
-    place, comparison = reading.search(NOT_UNIFORM), reading.source.place(file, line)
-    assert place and comparison
-    drawn_into = re.match(r"(\w+)\s*=[^=]", place.code)
-    is_compared = place == comparison or bool(
-        drawn_into and re.search(rf"\b{drawn_into[1]}\b", comparison.code)
+    numbers = [draw.number for draw in draws]
+    place = reading.source.place(draws[0].file, draws[0].line)
+    if sum(one == other for one, other in pairwise(numbers)) > 0.6 * len(draws) and any(
+        x % 1 for x in numbers
+    ):
+        message = (
+            "The number that is compared with ε stays the same from step to step, so the agent "
+            "explores on all of them or on none. Draw it afresh for each action."
+        )
+        return Finding("biased-exploration", message, place)
+    below, expected = sum(d.number < d.chance for d in draws), sum(d.chance for d in draws)
+    is_even = all(0 <= x <= 1 for x in numbers) and any(x % 1 for x in numbers)
+    if is_even or not any(0 < draw.chance < 1 for draw in draws):
+        return None
+    low, high = map(wording.number, (min(numbers), max(numbers)))
+    message = (
+        f"The number that is compared with ε is not drawn evenly from 0 to 1: it went from {low} "
+        f"to {high}, and fell below ε {below / len(draws):.0%} of the time, where "
+        f"{expected / len(draws):.0%} is right. Draw it with rand() or random()."
     )
-    if not (is_compared and re.search(NOT_UNIFORM, place.code)):
+    return Finding("biased-exploration", message, place)
+
+
+def _chosen_once(reading: Reading) -> Finding | None:
+    """Episodes differ in their action, and none ever changes it."""
+    if reading.moves:
+        taken = [(m.episode, m.before, m.step.action) for m in reading.moves]
+    elif reading.layout.predicts:
+        return None
+    else:
+        taken = [(s.store.restarts, s.state, s.place) for s in reading.situations if s.store]
+    pairs = [(one, other) for one, other in pairwise(taken) if one[0] == other[0]]
+    firsts = {other[1:] for one, other in pairwise(taken) if one[0] != other[0]}
+    varies = len(firsts) > len({state for state, _ in firsts})
+    if len(pairs) < 200 or not varies or any(one[2] != other[2] for one, other in pairs):
         return None
     message = (
-        "The number that is compared with ε is not drawn evenly from 0 to 1, so the chance of "
-        "exploring is not ε: at ε 0.1 it is a half or more. Draw it with rand() or random()."
+        "The action is chosen once, and then repeated to the end of the episode. Choose it afresh "
+        "in each state."
     )
+    place = reading.place_of_step(reading.moves[0]) if reading.moves else reading.place_of()
     return Finding("biased-exploration", message, place)
 
 
@@ -164,7 +194,7 @@ def _never_explores(reading: Reading, choices: list[Choice]) -> Finding | None:
     if sum(choice.explores for choice in choices) > 2:
         return None
     chances = _chances(reading, choices)
-    if "epsilon" in reading.given and not reading.given.get("decays"):
+    if "epsilon" in reading.given and not reading.given.get("other_epsilon"):
         chances["ε"] = lambda _: reading.given["epsilon"]
     for name, epsilon in chances.items():
         if (expected := _expected(choices, epsilon)) > 20:
@@ -230,7 +260,7 @@ def _wrong_rate(reading: Reading, choices: list[Choice]) -> Finding | None:
         for text in last
     )
     varies |= any(epsilon(choices[0]) != epsilon(choices[-1]) for epsilon in chances.values())
-    if given is not None and not varies and not reading.given.get("decays"):
+    if given is not None and not varies and not reading.given.get("other_epsilon"):
         if _explains(choices, lambda _: given):
             return None
         inverted = (
@@ -240,17 +270,26 @@ def _wrong_rate(reading: Reading, choices: list[Choice]) -> Finding | None:
         )
         message = f"Given ε {given:g}, {observed}, where {given:.0%} is right.{inverted}"
         return Finding("biased-exploration", message, reading.search(COMPARISON))
-    if any(_explains(choices, epsilon) for epsilon in chances.values()):
+    if not reading.part.choosing or any(
+        _explains(choices, epsilon) for epsilon in chances.values()
+    ):
         return None
     for name, epsilon in chances.items():
         at_first, at_last = epsilon(choices[0]), epsilon(choices[-1])
-        means_exploring = at_last < at_first or at_last == at_first < 0.5
-        if means_exploring and _explains(choices, lambda choice, e=epsilon: 1 - e(choice)):  # type: ignore[misc]
-            message = (
-                f"With {name} at {wording.number(at_last)}, {observed}: the comparison is the "
-                f"wrong way round. It should explore when the random number is below {name}."
+        if not (at_last < at_first or at_last == at_first < 0.5):  # it may be the greedy share
+            continue
+        message = f"With {name} at {wording.number(at_last)}, {observed}"
+        is_always_asked = sum(name in c.situation.fresh for c in choices) > 0.9 * len(choices)
+        if is_always_asked and _explains(choices, lambda choice, e=epsilon: 1 - e(choice)):  # type: ignore[misc]
+            message += (
+                ": the comparison is the wrong way round. It should explore when the random "
+                f"number is below {name}."
             )
-            return Finding("biased-exploration", message, reading.search(COMPARISON))
+        elif len(chances) == 1 and explored + 15 < _expected(choices, epsilon) / 4:
+            message += ". Every action must have that chance of being a random one."
+        else:
+            continue
+        return Finding("biased-exploration", message, reading.search(COMPARISON))
     return None
 
 

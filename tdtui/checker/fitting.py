@@ -15,12 +15,14 @@ from tdtui.checker.mistakes import (
     FORMS,
     NO_FUTURE,
     RIGHT_FORM,
+    STALE,
     THEORIES,
     Form,
     Theory,
     applies,
 )
 from tdtui.checker.situations import Situation
+from tdtui.inside.rewriting import REWARD
 
 LEAST = 6  # updates in which S′ is worth something, to tell rules apart
 MOST = 1500  # that a formula is tried on
@@ -91,7 +93,13 @@ class Fit(NamedTuple):
     @property
     def has_the_reward(self) -> bool:
         """And not some other number that only stands where R does."""
-        return self.reward is WORLDS_REWARD or bool(re.search(LIKELY["reward"], self.reward.text))
+        return self.reward is WORLDS_REWARD or bool(REWARD.search(self.reward.text))
+
+    @property
+    def has_a_setting(self) -> bool:
+        """By its name."""
+        terms = {"alpha": self.alpha, "gamma": self.gamma}
+        return any(re.search(LIKELY[name], terms[name].text, re.IGNORECASE) for name in terms)
 
     @property
     def faults(self) -> int:
@@ -107,7 +115,9 @@ def ordinary(situations: Sequence[Situation]) -> list[Situation]:
     ]
 
 
-def best_fit(situations: Sequence[Situation], wanted: str | None) -> Fit | None:
+def best_fit(
+    situations: Sequence[Situation], wanted: str | None, theories: Sequence[Theory] = THEORIES
+) -> Fit | None:
     usable = ordinary(situations)
     telling = [s for s in _spread(usable, 4 * MOST) if _promise(s) > 1.5]
     if len(telling) < LEAST:
@@ -121,7 +131,7 @@ def best_fit(situations: Sequence[Situation], wanted: str | None) -> Fit | None:
     found = None
     with np.errstate(all="ignore"):
         for seed in _spread([s for s in seeds if not s.may_end] or seeds, SEEDS):
-            guesses = set(islice(_guesses(seed, steady), MOST_GUESSES))
+            guesses = set(islice(_guesses(seed, steady, theories), MOST_GUESSES))
             if len(guesses) == MOST_GUESSES:  # so many fit this update that it tells nothing
                 continue
             for fit in sorted(guesses - tried, key=lambda fit: _rank(fit, wanted)):
@@ -159,7 +169,7 @@ def _promise(s: Situation) -> float:
     return score + 0.5 * (s.old != s.new) + 0.5 * (s.state != s.next_state or s.next_v is not None)
 
 
-def _guesses(s: Situation, steady: set[str]) -> Iterator[Fit]:
+def _guesses(s: Situation, steady: set[str], theories: Sequence[Theory]) -> Iterator[Fit]:
     """Every formula that gives this update. Each is solved for what S′ would have to be worth."""
     numbers = {text: x for text, x in s.fresh.items() if math.isfinite(x)}
     shares = [Term(text) for text, x in numbers.items() if 0 < x <= 1]
@@ -175,7 +185,7 @@ def _guesses(s: Situation, steady: set[str]) -> Iterator[Fit]:
     ]
 
     options: list[tuple[float, Theory, Term]] = []
-    for theory in THEORIES:
+    for theory in theories:
         if applies(theory, s) and (theory.tables == 2 or not s.other_q or s.store is None):
             plain = [each for each in epsilons if each.is_plain or not theory.fault]
             for epsilon in (plain or [ONE]) if theory.weights else [ONE]:
@@ -205,10 +215,12 @@ def _is_sensible(fit: Fit, s: Situation) -> bool:
     """A part of a sum can stand for a term in a way that explains anything."""
     if fit.theory.why == NO_FUTURE:
         return fit.reward is WORLDS_REWARD and fit.gamma is ONE
+    if fit.theory.why == STALE and (fit.faults > 1 or fit.alpha is fit.gamma is ONE):
+        return False  # a Monte Carlo update fits the first, and any running sum the second
     if fit.faults:
         is_plain = fit.alpha.is_plain and fit.reward.is_plain and fit.gamma.is_plain
         # Where γ happens to be 1 − α, two mistakes can cancel, with the whole target as R.
-        is_likely = fit.faults == 1 or fit.has_the_reward
+        is_likely = fit.has_the_reward or (fit.faults == 1 and fit.has_a_setting)
         return is_plain and is_likely and not fit.reward.of(s) == s.old != 0
     return fit.reward.is_plain or fit.alpha.of(s) < 1
 
@@ -223,7 +235,7 @@ def _rank(fit: Fit, wanted: str | None) -> tuple[Any, ...]:
         fit.theory is AMONG_LEGAL_ACTIONS,
         fit.theory.algo != wanted and not fit.theory.fault,
         fit.theory.algo != wanted and fit.theory.weights is not None,
-        ORDER[fit.theory],
+        ORDER.get(fit.theory, 0),
         FORMS.index(fit.form),
         fit.reward is not WORLDS_REWARD,
         sum(not term.is_plain for term in terms.values()),

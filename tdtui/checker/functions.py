@@ -27,9 +27,9 @@ from tdtui.checker.targets import CALLS
 from tdtui.checker.verdict import Verdict
 from tdtui.errors import BadInput
 from tdtui.generators import OwnGenerators
-from tdtui.inside import calling
 from tdtui.inside.cells import plain
 from tdtui.inside.functions import innermost, is_a_target, parameters_of
+from tdtui.inside.learners import Candidate, names_in
 from tdtui.inside.program import Program, uses_the_old_api
 from tdtui.inside.rewriting import rewritten
 from tdtui.inside.spy import Spy
@@ -54,7 +54,7 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
         spy = Spy(
             lambda event: sent.append(json.dumps(event, default=plain)), True, probes, old_api
         )
-        program, quiet = Program(spy, {file}), io.StringIO()
+        program, quiet = Program(spy, {file}, _source_of(inner)), io.StringIO()
         with (
             tempfile.TemporaryDirectory() as scratch,
             chdir(scratch),
@@ -67,7 +67,9 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
             if isinstance(function, partial):
                 copy = partial(copy, *function.args, **function.keywords)
             name = "train" if "episodes" in parameters_of(copy) else inner.__name__
-            program.call(copier.scope, name, None, copy, [call._asdict() for call in CALLS])
+            program.call(
+                copier.scope, Candidate(name, None, copy), [call._asdict() for call in CALLS]
+            )
         program.end()
         record = record_of(map(json.loads, sent))
         for part in record.parts:
@@ -91,7 +93,7 @@ class Copier:
                 self.scope[name] = self.copy(thing)  # its world, even if it is only passed in
 
     def function(self, function: FunctionType) -> Callable[..., Any]:
-        for name in calling.names_in(function) & self.original.keys() - self.scope.keys():
+        for name in names_in(function) & self.original.keys() - self.scope.keys():
             self.scope[name] = None
             self.scope[name] = self.copy(self.original[name])
         code, text = function.__code__, _source_of(function)

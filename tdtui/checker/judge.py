@@ -6,13 +6,13 @@ situations, with the formula that they follow.
 
 1. `reading` finds the stores that are updates, and pairs each with its step and with S′.
 2. `fitting` finds the formula, right or mistaken, that gives them all.
-3. `rule`, `endings`, `exploring` and `bookkeeping` each say what is wrong in their own field.
+3. `rule`, `endings`, `episodes`, `exploring` and `bookkeeping` each find the faults in their field.
 4. If nothing could be read, `obstacles` says why.
 """
 
 from dataclasses import replace
 
-from tdtui.checker import bookkeeping, endings, exploring, obstacles, rule, targets
+from tdtui.checker import bookkeeping, endings, episodes, exploring, obstacles, rule, targets
 from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
 from tdtui.checker.mistakes import RIGHT_FORM
 from tdtui.checker.reading import Reading, read
@@ -49,7 +49,8 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
             reading for reading, algo in zip(readings, algos, strict=True) if algo == wanted
         ]
     learners: dict[tuple[str | None, object], Learner] = {}
-    findings = [f for part in record.parts if (f := bookkeeping.early_return(part, source))]
+    overall = [episodes.only_one(part, source) for part in record.parts]
+    findings = list(filter(None, [*overall, episodes.forgetting(readings)]))
     unread = []
     for reading in readings:
         own = findings_of(reading, wanted)
@@ -68,6 +69,8 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     ][:1]
     places = {learner.place for learner in learners.values()}
     doubts = [obstacles.cut_short(record, source)]
+    if not wanted:
+        doubts.append(obstacles.part_not_run(record, source, readings))
     for reading in unread:
         if len(reading.situations) > WORTH_A_MENTION and reading.place_of() not in places:
             why = obstacles.why_unread(reading)
@@ -94,14 +97,18 @@ def _with_nothing_read(
         may_be_beside_the_point = not error.called and (unread or source.is_a_notebook)
         if error.was_learning or (error is record.errors[0] and not may_be_beside_the_point):
             return Verdict(findings=[obstacles.crash(error, source)])
+    if stuck := obstacles.spinning(record, source):
+        return Verdict(findings=[stuck])
     return Verdict(reason=obstacles.why_unchecked(record, source, unread))
 
 
 def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
     findings = [] if reading.is_a_target else list(bookkeeping.about_the_loop(reading))
+    findings += episodes.about_episodes(reading)
     if any(finding.name == "state-not-advanced" for finding in findings):
         return findings  # all else that it does follows from that
     if reading.fit is None:
+        findings += endings.with_no_formula(reading)
         has_our_settings = reading.is_a_target or {"alpha", "gamma"} <= reading.given.keys()
         has_a_yardstick = has_our_settings and (wanted or reading.is_a_target)
         if not findings and has_a_yardstick and reading.is_one_step:
@@ -143,6 +150,7 @@ def _how(readings: list[Reading]) -> str:
     signs = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
     given = ", ".join(f"{sign} {first.given[n]:g}" for n, sign in signs.items() if n in first.given)
     world = "the world that it sets up" if first.given.get("own_world", True) else "a small grid"
+    world = first.given.get("world", world)
     return (
         f"`{first.given['function']}` was called on {world}{f', with {given}' if given else ''}, "
         f"and watched through {updates}."

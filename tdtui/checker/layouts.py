@@ -99,6 +99,7 @@ def _updating_sites(part: Part) -> set[int]:
         and recalled[site] > 0.7 * revisits[site] > 0
         and _holds_estimates(stores)
         and not _is_a_score(stores)
+        and not all(store.assigned - store.row[store.place] == 1 for store in stores)
     }
     blending = {site for site in by_site if blends[site] > 0.9 * len(by_site[site])}
     chosen = lasting & blending or lasting

@@ -1,6 +1,7 @@
 """The right updates and the known mistakes, each as a formula that can be tried on an update."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -193,6 +194,13 @@ MISTAKES = [
         lambda row, _: np.zeros(len(row)),
     ),
 ]
+# It fits any mean, so it is tried last, and only where the code calls itself Expected Sarsa.
+OWN_WEIGHTS = Theory(
+    "expected-sarsa",
+    lambda s, _: [x for text, x in s.fresh.items() if re.search("expect|next|sum", text, re.I)],
+    "expectation-weights",
+    f"What you count for S′ is not the mean of its values under ε-greedy. {RIGHT_WEIGHTS}",
+)
 THEORIES = [*RIGHT.values(), AMONG_LEGAL_ACTIONS, *MISTAKES]
 
 

@@ -2,12 +2,14 @@
 
 import re
 
+from tdtui.checker import claims
 from tdtui.checker.launching import TIME_LIMIT
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Error, Record, Step, Store
+from tdtui.checker.record import Error, Pass, Record, Step, Store
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 from tdtui.inside.pace import ENOUGH
+from tdtui.inside.spy import MOST_DRAWS
 
 # These can come of the way that we run it, or of another version of a package.
 NOT_THEIRS = {
@@ -31,6 +33,8 @@ PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
 def is_theirs(error: Error, record: Record, source: Source) -> bool:
     """Only if it could not come of how we run the code, or of another version of a package."""
     place = source.place(error.file, error.line)
+    if error.is_a_retry and error.kind != "NameError":
+        return False
     if error.hurried or place is None or error.kind in NOT_THEIRS or error.module != "builtins":
         return error.called == "target" and error.kind == "TypeError"
     if any(form.search(error.message) for form in (FOREIGN, PYTHON_2, OTHER_VERSION)):
@@ -52,12 +56,36 @@ def crash(error: Error, source: Source, is_fault: bool = True) -> Finding:
     return Finding("crash", message, source.place(error.file, error.line), is_fault)
 
 
+def spinning(record: Record, source: Source) -> Finding | None:
+    part = record.parts[-1]
+    has_moved = any(isinstance(event, Step | Store | Pass) for event in part.events)
+    if has_moved or not record.out_of_time or len(part.draws) < MOST_DRAWS - 1:
+        return None
+    message = (
+        "This loop chooses an action again and again, and never takes a step, so it cannot end. "
+        "Are the step and the update indented into it?"
+    )
+    return Finding("unknown", message, source.place(*part.draws[-1][:2]))
+
+
 def cut_short(record: Record, source: Source) -> str:
     """Where the updates were right as far as they went, but something else stopped them."""
     stopping = [each for each in record.errors if each.was_learning and not each.hurried]
     seen = sum(isinstance(event, Step) for part in record.parts for event in part.events)
     if stopping and seen < ENOUGH // 4 and not is_theirs(stopping[0], record, source):
         return f"Its first updates are right. {_why_stopped(stopping[0], source)}"
+    return ""
+
+
+def part_not_run(record: Record, source: Source, readings: list[Reading]) -> str:
+    """Where a function that is named for an algorithm could not be called."""
+    read = {reading.site.function for reading in readings if reading.fit}
+    read |= {reading.given.get("function", "") for reading in readings if reading.fit}
+    for error in record.errors:
+        if claims.algorithms_in(error.called.rpartition(".")[2]) and error.called not in read:
+            return (
+                f"Only a part of it could be run, and that is right. {_why_stopped(error, source)}"
+            )
     return ""
 
 
@@ -72,7 +100,8 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
         )
     if unread and len(unread[0].situations) + unread[0].extra_updates > 30:
         return why_unread(unread[0])
-    if record.missing:
+    has_stored = any(isinstance(event, Store) for part in record.parts for event in part.events)
+    if record.missing and (record.errors or not has_stored):
         return f"It imports {record.missing[0]}, which is not installed here. {PYTHON}"
     for error in [error for error in record.errors if not error.hurried][:1]:
         return _why_stopped(error, source)

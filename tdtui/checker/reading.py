@@ -7,8 +7,10 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from tdtui.checker import claims
 from tdtui.checker.fitting import Fit, Term, best_fit, ordinary
 from tdtui.checker.layouts import layouts_of
+from tdtui.checker.mistakes import OWN_WEIGHTS
 from tdtui.checker.record import Part, Record, Site, Step, Store
 from tdtui.checker.situations import Follower, Layout, Move, Situation, is_whole
 from tdtui.checker.source import Source
@@ -111,13 +113,30 @@ def read(record: Record, part: Part, source: Source, wanted: str | None) -> list
             continue
         reading = followed(record, part, source, layout)
         is_whole_numbers = any(s.store and is_whole(s.store) for s in reading.situations[:9])
-        if reading.is_one_step and not is_whole_numbers:
-            reading = replace(reading, fit=best_fit(reading.situations, wanted))
+        if reading.situations and reading.is_one_step and not is_whole_numbers:
+            likely = wanted or claims.likely_algorithm(source, reading.site)
+            fit = best_fit(reading.situations, likely) or _own_weights(reading, likely)
+            reading = replace(reading, fit=fit)
         if reading.fit is None:
             unread += [reading] if reading.situations else []
         elif all(_faults(reading) < _faults(each) for each in rivals):
             fitted = [*(each for each in fitted if each.layout.sites != layout.sites), reading]
     return fitted or unread[:1]
+
+
+def _own_weights(reading: Reading, likely: str | None) -> Fit | None:
+    """Only where it is ε-greedy among all the actions, so that its right weights are known."""
+    width = max(len(s.row) for s in reading.situations)
+    taken = Counter(state for state, _ in {(s.state, s.place) for s in reading.situations})
+    busiest = Counter(s.state for s in reading.situations).most_common(3)
+    has_no_mask = all(taken[state] == width for state, _ in busiest)
+    is_named = likely == "expected-sarsa" or any(
+        "expected" in text.lower() for text in reading.situations[-1].fresh
+    )
+    if not (is_named and reading.part.draws and has_no_mask) or reading.layout.in_order:
+        return None
+    fit = best_fit(reading.situations, likely, [OWN_WEIGHTS])
+    return fit if fit and fit.faults == 1 and fit.has_the_reward and fit.gamma.text else None
 
 
 def _faults(reading: Reading) -> int:

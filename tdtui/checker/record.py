@@ -44,6 +44,24 @@ class Store(NamedTuple):
     notes: Notes
 
 
+class Pass(NamedTuple):
+    """Of a loop, in which a world that has no `step` was moved."""
+
+    file: str
+    line: int
+    loop: int
+    number: int  # from 1
+
+
+class Draw(NamedTuple):
+    """The random number that decides whether to explore."""
+
+    file: str
+    line: int
+    number: float
+    chance: float  # that it is compared with
+
+
 class Gap(NamedTuple):
     """Some events were left out."""
 
@@ -55,12 +73,13 @@ class Error(NamedTuple):
     file: str
     line: int | None
     called: str  # the function, if the call was ours
+    is_a_retry: bool  # of that call, with other guesses at what it expects
     was_learning: bool
     hurried: bool
     probed: bool
 
 
-Event = Reset | Step | Store | Gap
+Event = Reset | Step | Store | Pass | Gap
 
 
 @dataclass
@@ -71,6 +90,7 @@ class Part:
     world: dict[str, Any] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
     choosing: tuple[str, int] | None = None  # the file and line that decide whether to explore
+    draws: list[Draw] = field(default_factory=list)
     returned: bool = False  # by itself, from our call
 
 
@@ -100,6 +120,10 @@ class Record:
                 return Step(file, line, frozen(action), frozen(observation), *rest)
             case "reset":
                 return Reset(frozen(facts[0]))
+            case "pass":
+                return Pass(*facts)
+            case "draw":
+                self.parts[-1].draws.append(Draw(*facts))
             case "gap":
                 return Gap()
             case "site":
@@ -117,6 +141,8 @@ class Record:
                 self.parts[-1].returned = not facts[0]
             case "error":
                 self.errors.append(Error(**facts[0]))
+            case "guessed right":
+                self.errors = [e for e in self.errors if e.called != facts[0] or e.is_a_retry]
             case "targets":
                 self.targets = facts[0], facts[1], facts[2]
             case "no function":

@@ -3,25 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from tdtui.checker import wording
+from tdtui.checker import claims, wording
 from tdtui.checker.fitting import LIKELY, ONE, WORLDS_REWARD, Fit, Term, ordinary
 from tdtui.checker.mistakes import NO_FUTURE, RIGHT, RIGHT_FORM
 from tdtui.checker.reading import Reading
 from tdtui.checker.situations import Situation
 from tdtui.checker.verdict import Finding
+from tdtui.inside.rewriting import REWARD
 from tdtui.learning.catalog import METHODS
 
-DECLARED_GAMMA = re.compile(
-    r"\b(\w*(?:gamma|discount)\w*)\s*(?::\s*float\s*)?=\s*(0?\.\d*[1-9])", re.I
-)
-USUAL_NAMES = {
-    "alpha": "alpha|lr|learning_rate|step_size",
-    "gamma": "gamma|discount(_factor|_rate)?",
-    "epsilon": "eps(ilon)?",
-}
 FAR = 4.5  # standard deviations
 
 
@@ -44,12 +38,14 @@ def book(reading: Reading, algo: str) -> Fit:
     if fit.theory.algo != algo or _is_mistaken(reading):
         epsilon = fit.epsilon if re.search("eps", fit.epsilon.text, re.I) else _epsilon(reading)
         fit = fit._replace(theory=RIGHT[algo], epsilon=epsilon)
-    if (gamma := _ignored_gamma(reading)) is not None:
+    if (gamma := _ignored(reading, "gamma")) is not None:
         fit = fit._replace(gamma=Term(constant=gamma))
     if reading.is_a_target:
         fit = fit._replace(gamma=Term("gamma"))
-    if (alpha := _ignored_alpha(reading)) is not None:
+    if (alpha := _ignored(reading, "alpha")) is not None:
         fit = fit._replace(alpha=Term(constant=alpha))
+    if reward := _reward_meant(reading):
+        fit = fit._replace(reward=reward[0])
     return fit._replace(alpha=fit.gamma, gamma=fit.alpha) if _are_swapped(reading) else fit
 
 
@@ -68,14 +64,16 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
     is_one_sided = (
         wanted == "double-q" and fit.theory.why == NO_FUTURE and not reading.layout.tables
     )
-    if wanted and algo != wanted:
-        found, asked = METHODS[algo], METHODS[wanted]
+    meant = wanted or _claimed(reading, algo)
+    if meant and algo != meant:
+        found, asked = METHODS[algo], METHODS[meant]
         why = (
             f"This is {found.title} ({found.name}), whose target is {found.target_formula}. "
-            f"That of {asked.title} is {asked.target_formula}."
+            f"That of {asked.title}{'' if wanted else ', which the code calls itself,'} is "
+            f"{asked.target_formula}."
         )
         yield finding(
-            "wrong-algorithm", why, fit._replace(theory=RIGHT[wanted], epsilon=_epsilon(reading))
+            "wrong-algorithm", why, fit._replace(theory=RIGHT[meant], epsilon=_epsilon(reading))
         )
     if is_one_sided and not reading.is_a_target:
         yield Finding(
@@ -95,14 +93,17 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
     if right.gamma != fit.gamma and fit.theory.why != NO_FUTURE:
         why = "The next value must be multiplied by γ."
         if fit.gamma is not ONE:
-            why = "The update does not use the γ that the function is given."
+            why = f"The next value is multiplied by `{fit.gamma.text}`, and not by γ."
         yield finding("missing-gamma", why, fit._replace(gamma=right.gamma))
     if right.alpha != fit.alpha:
-        why = "The update does not move by the α that the function is given."
+        why = "The value jumps all the way to its target, and α is never used."
+        if fit.alpha is not ONE:
+            why = f"The update moves by `{fit.alpha.text}`, and not by α."
         yield finding("update-arithmetic", why, fit._replace(alpha=right.alpha))
+    if reward := _reward_meant(reading):
+        yield finding("update-arithmetic", reward[1], fit._replace(reward=right.reward))
     if reading.layout.tables:
         yield from _coin(reading)
-    yield from _misleading_name(reading, algo)
 
 
 def unexplained(reading: Reading, algo: str) -> Finding | None:
@@ -164,45 +165,62 @@ def _epsilon(reading: Reading) -> Term:
 def _named(reading: Reading, setting: str) -> Term | None:
     """By its name alone, where no formula has shown which number it is."""
     texts = reading.situations[-1].numbers if reading.situations else {}
-    form = rf"(\w+\.)?_?({USUAL_NAMES[setting]})"
-    return next((Term(text) for text in texts if re.fullmatch(form, text, re.IGNORECASE)), None)
+    return next((Term(text) for text in texts if claims.setting_in(text) == setting), None)
 
 
-def _ignored_gamma(reading: Reading) -> float | None:
-    """The γ that the code has, if its update does not use it."""
-    fit, given = reading.fit, reading.given.get("gamma")
-    if fit is None or given is not None:
-        return given if fit is None or reading.constant(fit.gamma) not in (given, None) else None
-    if fit.gamma is not ONE or reading.is_a_target:
+def _claimed(reading: Reading, algo: str) -> str | None:
+    if reading.is_a_target or _is_mistaken(reading):
         return None
-    lines = [_one_by_one(line) for line in reading.source.lines_of(reading.site.file)]
+    return claims.broken_claim(reading.source, reading.site, algo)
+
+
+def _ignored(reading: Reading, setting: str) -> float | None:
+    """The α or γ that the code has, if its update does not use it."""
+    fit, given = reading.fit, reading.given.get(setting)
+    if fit is None:
+        return given
+    term: Term = getattr(fit, setting)
+    if given is not None:
+        return given if reading.constant(term) not in (given, None) else None
+    is_another = claims.setting_in(term.text) not in (None, setting)
+    if reading.is_a_target or not (term is ONE or is_another):
+        return None
     used = " ".join(reading.situations[-1].numbers).lower()
-    for name, value in DECLARED_GAMMA.findall("\n".join(lines)):
-        if name.lower() not in used:
-            return float(value)
+    for name, value in claims.declared(reading.source, reading.site, setting).items():
+        if name.lower() not in used and value != reading.constant(term):
+            return value
     return None
 
 
-def _one_by_one(line: str) -> str:
-    """`a, b = 1, 2` as `a = 1; b = 2`, and with no comment."""
-    code = line.partition("#")[0]
-    names, _, values = (part.split(",") for part in code.partition("="))
-    if code.count("=") != 1 or len(names) != len(values):
-        return code
-    return "; ".join(f"{name} = {value}" for name, value in zip(names, values, strict=True))
-
-
-def _ignored_alpha(reading: Reading) -> float | None:
-    fit, given = reading.fit, reading.given.get("alpha")
-    return given if fit is None or reading.constant(fit.alpha) not in (given, None) else None
-
-
 def _are_swapped(reading: Reading) -> bool:
+    """In the update, or in the call of the function that makes it."""
     fit = reading.fit
-    if fit is None:
+    if fit is None or reading.is_a_target:
         return False
     texts = {"gamma": fit.alpha.text, "alpha": fit.gamma.text}
-    return all(re.search(LIKELY[name], text, re.IGNORECASE) for name, text in texts.items())
+    if all(re.search(LIKELY[name], text, re.IGNORECASE) for name, text in texts.items()):
+        return True
+    alphas, gammas = (
+        set(claims.declared(reading.source, reading.site, name).values())
+        for name in ("alpha", "gamma")
+    )
+    used = {reading.constant(fit.alpha)}, {reading.constant(fit.gamma)}
+    return not reading.given and alphas != gammas and used == (gammas, alphas)
+
+
+def _reward_meant(reading: Reading) -> tuple[Term, str] | None:
+    """The step's reward, and why, if the target has a running total in its place."""
+    fit = reading.fit
+    if fit is None or not fit.reward.text:
+        return None
+    pairs = pairwise(reading.situations[:1000])
+    gains = [(s, fit.reward.of(s) - fit.reward.of(b)) for b, s in pairs if not b.is_last]
+    gains = [(s, gain) for s, gain in gains if gain and gain != fit.reward.of(s)]
+    texts = [text for s, _ in gains[:1] for text in s.fresh if REWARD.search(text)]
+    for term in [WORLDS_REWARD, *map(Term, texts)]:
+        if 20 < 0.95 * len(gains) < sum(abs(term.of(s) - gain) < 1e-9 for s, gain in gains):
+            return term, f"`{fit.reward.text}` is the sum of the rewards so far. Use this step's."
+    return None
 
 
 def _coin(reading: Reading) -> Iterator[Finding]:
@@ -216,15 +234,3 @@ def _coin(reading: Reading) -> Iterator[Finding]:
             "a poor judge.",
             reading.place_of(),
         )
-
-
-def _misleading_name(reading: Reading, algo: str) -> Iterator[Finding]:
-    name = f"{reading.site.function} {reading.source.path.stem}".lower()
-    if (
-        algo == "q-learning"
-        and re.search(r"sarsa(?!.?max)", name)
-        and not re.search(r"q.?learn", name)
-    ):
-        formula = METHODS[algo].target_formula
-        message = f"It is named for Sarsa, but its target is Q-learning's: {formula}."
-        yield Finding("wrong-algorithm", message, reading.place_of(), is_fault=False)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tdtui.checker.record import Event, Gap, Notes, Reset, Step, Store
+from tdtui.checker.record import Event, Gap, Notes, Pass, Reset, Step, Store
 
 PRECISION = {"float32": 1e-6, "float16": 2e-3}
 
@@ -96,6 +96,11 @@ class Situation:
         return bool(self.step and (self.step.terminated or self.step.truncated))
 
     @property
+    def is_last(self) -> bool:
+        """Of its episode, as far as can be told."""
+        return self.may_end or bool(self.move and self.move.next_action is None)
+
+    @property
     def sees_ahead(self) -> bool:
         return bool(self.next_q) or self.next_v is not None
 
@@ -151,6 +156,8 @@ class Follower:
             self._begin_episode(None)
             self._waiting.clear()
             self.is_lost = True
+        elif isinstance(event, Pass):
+            return
         elif event.site in self.layout.sites:
             yield from self._update(event)
         elif event.table in self._tables and self.move and not math.isnan(event.row[event.place]):

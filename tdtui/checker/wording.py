@@ -47,7 +47,8 @@ def compared(
     r = right.reward.of(s) if reward is None else reward
     known = facts(s, right, r)
     if yours.form is RIGHT_FORM and yours.alpha.of(s) == right.alpha.of(s):
-        target, aim = r + yours.gamma.of(s) * worth, r + right.gamma.of(s) * right_worth
+        own = yours.reward.of(s) if reward is None else reward
+        target, aim = own + yours.gamma.of(s) * worth, r + right.gamma.of(s) * right_worth
         return f"{known}: your target is {number(target)}, and the right one is {number(aim)}."
     aim = right.new(s, right_worth, r)
     return (

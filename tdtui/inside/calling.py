@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
-import inspect
+import importlib
 import re
 from functools import partial
-from typing import Any, Callable, Iterator, Mapping
+from itertools import product
+from typing import Any, Callable, Iterator, Mapping, NamedTuple
 
-from . import meadow
-from .functions import innermost, parameters_of, row_of
+from . import meadow, old_gym
+from .functions import parameters_of, row_of
+from .learners import is_a_world, needs_no_arguments
+from .obliging import COUNT_OF, SIZE, Obliging
+from .rewriting import results_of_step
 from .stand_ins import StandIn
 
 GIVEN = {"episodes": 1000, "alpha": 0.25, "gamma": 0.75, "epsilon": 0.3}
+KNOWN_WORLDS = ["Blackjack", "CartPole", "MountainCar", "Acrobot", "CliffWalking"]
 MEANINGS = {  # the first that fits a name wins
     "env": r"env|^(world|game|mdp|grid|gridworld|maze|problem|task)$",
     "agent": r"^(agent|learner)$",
+    "seldom": r"every|interval|freq|period",
     "off": r"render|verbos|plot|show|debug|display|print|^log",
     "decay": r"decay|anneal",
     "floor": r"(min|end|final).*(eps(?!od)|explor)|(eps(?!od)|explor).*(min|end|final)",
     "steps": r"step(?!_?size)|horizon|^t(_?max)?$",
-    "episodes": r"episod|epoch|iter|trial|^(n|n_?eps|num_?eps|runs)$",
+    "episodes": r"episod|epoch|iter|trial|games|^(n|n_?eps|num_?eps|runs)$",
+    "runs": r"runs|repeat|experiments",
+    "bins": r"bins|bucket|discret",
     "alpha": r"alpha|^lr|_lr$|learn.*rate|step_?size|^(eta|α)$",
     "gamma": r"gamma|discount|^(df|y|γ)$",
     "epsilon": r"eps|explor|^(e|ε)$",
-    "states": r"^(n_?s|(n|num|nb)_?(states|obs)|(state|obs\w*)_(size|count|dim|space_size))$",
-    "actions": r"^(n_?a|(n|num|nb)_?actions|action_(size|count|dim|space_size))$",
+    "states": rf"^(n_?s|{COUNT_OF}(states?|obs\w*)|(states?|obs\w*){SIZE})$",
+    "actions": rf"^(n_?a|{COUNT_OF}actions?|actions?{SIZE})$",
     "moves": r"^(actions|action_list)$",
+    "action_space": r"^action_space$",
+    "observation_space": r"^(obs\w*|state)_space$",
     "Q": r"^q(_?table|_?values|sa)?$",
     "V": r"^(v|values|v_?table)$",
     "policy": r"^(policy|pi)$",
@@ -37,11 +47,25 @@ class CannotCall(Exception):
     pass
 
 
-POLICY_FORMS = ("action", "chances")  # what a policy may be meant to give for a state
+class Guess(NamedTuple):
+    """At what a function expects."""
+
+    world: str = "meadow"  # or "obliging", or one of Gymnasium's
+    policy: str = "action"  # what it gives for a state; or "chances"
+    is_bold: bool = False  # a parameter whose name says nothing is taken for some rate
+
+
+def guesses(source: str) -> Iterator[Guess]:
+    """The likeliest first."""
+    named = [name for name in KNOWN_WORLDS if name.lower() in source.lower().replace("_", "")]
+    worlds = [*named, "meadow", *(["obliging"] if 5 not in results_of_step(source) else [])]
+    worlds += [name for name in ("MountainCar", "CartPole") if name not in named]
+    for is_bold, world, policy in product([False, True], worlds, ["action", "chances"]):
+        yield Guess(world, policy, is_bold)
 
 
 class EvenPolicy:
-    """Code may call its policy, or index it."""
+    """Code may call its policy, index it, or ask it for an action."""
 
     def __init__(self, env: Any, form: str) -> None:
         self.space, self.form = env.action_space, form
@@ -51,61 +75,19 @@ class EvenPolicy:
             return int(self.space.sample())
         return row_of([1 / self.space.n] * self.space.n)
 
-    __getitem__ = __call__
+    def __contains__(self, _state: Any) -> bool:
+        return True
 
-
-def learners(scope: Mapping[str, Any]) -> Iterator[tuple[str, type | None, Callable[..., Any]]]:
-    """Functions and methods that could be whole loops: each one's name, its class, and itself.
-
-    One that another of them calls is left to that one, unless it has the loop over episodes.
-    """
-    own = {
-        name: thing
-        for name, thing in scope.items()
-        if callable(thing) and getattr(innermost(thing), "__module__", None) == scope["__name__"]
-    }
-    found: list[tuple[str, type | None, Any]] = []
-    for name, thing in own.items():
-        if not isinstance(thing, type):
-            found.append((name, None, thing))
-        elif not is_a_world(thing):
-            methods = inspect.getmembers(thing, inspect.isfunction)
-            found += [(f"{name}.{key}", thing, each) for key, each in methods if key[0] != "_"]
-    uses = {name: names_in(function) for name, _, function in found}
-    loops = {name for name in uses if {"enter", "leave"} <= uses[name]}
-    for wanted in ({"into"}, {"step"}):
-        reaching = {name for name in uses if wanted <= uses[name]}
-        for _ in range(3):
-            called = {name.rpartition(".")[2] for name in reaching}
-            reaching |= {name for name in uses if uses[name] & called}
-        loops &= reaching if wanted == {"into"} or reaching & loops else loops
-    for name, cls, function in found:
-        if name in loops and not re.search(
-            r"eval|test|plot|show|print|render", name, re.IGNORECASE
-        ):
-            yield name, cls, function
-
-
-def names_in(function: Any) -> set[str]:
-    codes = [getattr(innermost(function), "__code__", None)]
-    names: set[str] = set()
-    for code in codes:
-        if code is not None:
-            names.update(code.co_names)
-            codes += [each for each in code.co_consts if inspect.iscode(each)]
-    return names
-
-
-def is_a_world(cls: type) -> bool:
-    step = getattr(cls, "step", None)
-    return hasattr(cls, "reset") and inspect.isfunction(step) and len(parameters_of(step)) in (2, 3)
+    __getitem__ = get_action = choose_action = select_action = act = sample = __call__
 
 
 class Caller:
     """Makes one call. `given` is the settings that it chose."""
 
-    def __init__(self, scope: Mapping[str, Any], policy_form: str) -> None:
-        self.scope, self.policy_form = scope, policy_form
+    def __init__(self, scope: Mapping[str, Any], guess: Guess) -> None:
+        self.scope, self.guess = scope, guess
+        self.used = Guess()  # as much of it as has mattered
+        self._rates = iter([0.2, 0.35, 0.45])
         self.given: dict[str, Any] = {}
         self._env: Any = None
 
@@ -132,9 +114,10 @@ class Caller:
         if meaning in GIVEN:
             return self.given.setdefault(meaning, GIVEN[meaning])
         if meaning == "decay":  # a factor or a rate: either way, ε is no longer ours to judge by
-            self.given["decays"] = True
+            self.given["other_epsilon"] = True
             return 0.001 if "rate" in name else 0.999
         plain = {"off": False, "floor": 0.05, "steps": 200, "seed": 0}
+        plain.update(seldom=100, runs=1, bins=10)
         if meaning in plain:
             return plain[meaning]
         if meaning == "env":
@@ -145,12 +128,20 @@ class Caller:
                     "agent|learn|sarsa", thing.__name__.lower()
                 ):
                     return thing(**self.arguments(thing))
+        if not meaning and self.guess.is_bold and (rate := next(self._rates, None)):
+            self.used = self.used._replace(is_bold=True)
+            self.given["other_epsilon"] = True
+            return rate
         if not hasattr(self.env, "action_space") or meaning in ("", "agent"):
             raise CannotCall(
                 f"its parameter `{name}` has no default, and its name does not say what it is"
             )
         if meaning == "policy":
-            return EvenPolicy(self.env, self.given.setdefault("policy", self.policy_form))
+            self.used = self.used._replace(policy=self.guess.policy)
+            self.given["other_epsilon"] = True
+            return EvenPolicy(self.env, self.guess.policy)
+        if meaning.endswith("_space"):
+            return getattr(self.env, meaning)
         states, actions = int(self.env.observation_space.n), int(self.env.action_space.n)
         if meaning in ("Q", "V"):
             return _table(states, actions if meaning == "Q" else 0)
@@ -163,13 +154,18 @@ class Caller:
             things = [thing for thing in self.scope.values() if not isinstance(thing, StandIn)]
             made = [x for x in things if hasattr(type(x), "unwrapped") or is_a_world(type(x))]
             kinds = [x for x in things if isinstance(x, type) and is_a_world(x)]
-            kinds = [x for x in kinds if not x.__module__.startswith("gym")]
-            kinds = [
-                x for x in kinds if all(p.default is not p.empty for p in parameters_of(x).values())
-            ]
+            kinds = [x for x in kinds if x.__module__[:3] != "gym" and needs_no_arguments(x)]
             self.given["own_world"] = bool(made or kinds)
-            self._env = made[0] if made else kinds[0]() if kinds else meadow.make()
+            self._env = made[0] if made else kinds[0]() if kinds else self._lent_world()
         return self._env
+
+    def _lent_world(self) -> Any:
+        name = self.guess.world
+        self.used = self.used._replace(world=name)
+        if name not in KNOWN_WORLDS:
+            return meadow.make() if name == "meadow" else Obliging()
+        self.given["world"] = name
+        return importlib.import_module(old_gym.installed("gymnasium")).make(f"{name}-v0")
 
 
 def _table(states: int, actions: int) -> Any:

@@ -46,6 +46,8 @@ def plain(key: Any) -> Any:
         return [plain(each) for each in key.values()]
     if hasattr(type(key), "tolist") and getattr(key, "size", 0) <= WIDEST:
         return plain(key.tolist())
+    if hasattr(key, "__dict__") and "__eq__" in vars(type(key)):  # a state of their own making
+        return plain([x for x in vars(key).values() if isinstance(x, (Real, str, tuple))])
     return str(getattr(key, "name", key))[:200]
 
 

@@ -70,10 +70,10 @@ def main() -> None:
     tempfile.tempdir = os.environ["HOME"] = request["scratch"]
     time.sleep = lambda _seconds: None
     filename = os.path.join(copy, os.path.basename(request["path"]))
-    old_api = uses_the_old_api("\n".join(text for _, text in request["cells"]))
-    spy = Spy(channel.send, not is_live, request["probes"], old_api)
+    source = "\n".join(text for _, text in request["cells"])
+    spy = Spy(channel.send, not is_live, request["probes"], uses_the_old_api(source))
     spy.shown_sites, spy.worlds.shows_models = set(request.get("sites", ())), is_live
-    program = Program(spy, {filename})
+    program = Program(spy, {filename}, source)
 
     # Courses often keep their worlds in the folder above.
     folders = [copy, folder, os.path.dirname(folder)]
@@ -87,7 +87,7 @@ def main() -> None:
     spy.pace.is_silent = bool(wanted)
     program.run(request["cells"], filename, vars(module))
     spy.pace.is_silent = False
-    program.call_what_was_not_run(vars(module), wanted, request["calls"], spy.pace.has_learned)
+    program.call_what_was_not_run(vars(module), wanted, request["calls"])
     if hasattr(signal, "setitimer"):
         signal.setitimer(signal.ITIMER_REAL, 0)
     program.end()

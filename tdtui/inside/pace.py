@@ -19,9 +19,10 @@ FEW = 8  # a loop over so few things may be over algorithms, and is left to fini
 
 
 class Loop:
-    def __init__(self, work: int, passes: int) -> None:
+    def __init__(self, work: int, is_short: bool) -> None:
         self.first_work = work  # done when it was entered
-        self.passes = passes
+        self.passes = 0
+        self.grace = FEW + 2 if is_short else 2  # passes that it makes, even in a hurry
 
 
 class Pace:
@@ -88,7 +89,7 @@ class Pace:
         if loop in self._episode_loops:
             self.restarts += 1
             self.endings += not self.steps
-        self._loops[loop] = Loop(self.work, -FEW if is_short else 0)
+        self._loops[loop] = Loop(self.work, is_short)
         return things
 
     def leave(self, number: int) -> bool:
@@ -97,4 +98,7 @@ class Pace:
         if loop.first_work == self.work:
             return self.hurries and self.updates > 0 and loop.passes > SPINNING
         self._episode_loops.add(number)
-        return self.hurrying and loop.passes > 2
+        return self.hurrying and loop.passes > loop.grace
+
+    def passes_of(self, number: int) -> int:
+        return self._loops[number].passes

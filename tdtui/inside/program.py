@@ -3,6 +3,7 @@
 Besides the spy's events, it sends:
 
 ["error", facts]       something was raised
+["guessed right", name]  at last, how to call a function; its errors so far were ours
 ["targets", line, …]   what a `target` function returned
 ["end", facts]
 """
@@ -13,16 +14,17 @@ import ast
 import builtins
 import importlib.machinery
 import os
-import re
 import traceback
 import types
 from functools import partial
-from typing import Any, Callable, Mapping, Sequence
+from typing import Any, Callable, Iterator, Mapping, Sequence
 
 from . import calling
 from .cells import as_number
 from .functions import TARGET_PARAMETERS, innermost, is_a_target, parameters_of, row_of
-from .rewriting import SPY, compiled, rewritten
+from .learners import Candidate, learners, starters
+from .pace import SETTLED
+from .rewriting import SPY, compiled, results_of_step, rewritten
 from .spy import Spy
 from .stand_ins import Importer, StandIn
 
@@ -32,14 +34,14 @@ class OutOfTime(BaseException):
 
 
 class Program:
-    def __init__(self, spy: Spy, files: set[str]) -> None:
+    def __init__(self, spy: Spy, files: set[str], source: str) -> None:
         """`files` are the learner's own, as tracebacks name them."""
-        self.spy, self.files, self.importer = spy, files, Importer()
+        self.spy, self.files, self.source, self.importer = spy, files, source, Importer()
         self.builtins = {**vars(builtins), SPY: spy, "__import__": self.importer}
         self.builtins.update(display=StandIn(), get_ipython=StandIn())
         self.is_out_of_time = False
 
-    def attempt(self, work: Callable[[], Any], called: str = "") -> bool:
+    def attempt(self, work: Callable[[], Any], called: str = "", is_a_retry: bool = False) -> bool:
         """Returns whether it went well. `called` is the function, if the call was ours."""
         pace, updates = self.spy.pace, self.spy.pace.work
         try:
@@ -62,11 +64,13 @@ class Program:
                 "file": file,
                 "line": line,
                 "called": called,
+                "is_a_retry": is_a_retry,
                 "was_learning": pace.work > updates and pace.updates > 0 and pace.idle <= 2,
                 "hurried": pace.has_hurried,
                 "probed": self.spy.worlds.has_probed,
             }
-            self.spy.send(("error", facts))
+            if facts["was_learning"] or not is_a_retry:
+                self.spy.send(("error", facts))
             return False
 
     def run(self, cells: Sequence[Sequence[Any]], filename: str, scope: dict[str, Any]) -> None:
@@ -92,29 +96,32 @@ class Program:
         facts = {"missing": self.importer.missing, "out_of_time": self.is_out_of_time}
         self.spy.send(("end", facts))
 
-    def call_what_was_not_run(
-        self, scope: dict[str, Any], wanted: str, calls: list[Any], learned: bool
-    ) -> None:
+    def call_what_was_not_run(self, scope: dict[str, Any], wanted: str, calls: list[Any]) -> None:
         """`wanted` is the function that the user named, if any."""
-        if wanted:
-            if not callable(scope.get(wanted)):
-                self.spy.send(("no function", wanted))
-            else:
-                self.call(scope, wanted, None, scope[wanted], calls)
+        if wanted and not callable(scope.get(wanted)):
+            self.spy.send(("no function", wanted))
             return
-        found = [] if learned else list(calling.learners(scope))
-        if not learned and callable(scope.get("train")) and not isinstance(scope["train"], StandIn):
-            found = [each for each in found if each[0] != "train"]
-            found.insert(0, ("train", None, scope["train"]))
-        elif not learned and is_a_target(scope.get("target")):
-            found = [("target", None, scope["target"])]
-        for name, cls, function in found:
+        for each in [Candidate(wanted, None, scope[wanted])] if wanted else self.not_run(scope):
             if not self.is_out_of_time:
-                self.call(scope, name, cls, function, calls)
+                self.call(scope, each, calls)
 
-    def call(
-        self, scope: Mapping[str, Any], name: str, cls: type | None, function: Any, calls: list[Any]
-    ) -> None:
+    def not_run(self, scope: dict[str, Any]) -> Iterator[Candidate]:
+        found = learners(scope)
+        if self.spy.pace.has_learned:
+            yield from (each for each in found if self.spy.has_unheard_table(each.name))
+            return
+        if callable(scope.get("train")) and not isinstance(scope["train"], StandIn):
+            found = [each for each in found if each.name != "train"]
+            found.insert(0, Candidate("train", None, scope["train"]))
+        elif is_a_target(scope.get("target")):
+            yield Candidate("target", None, scope["target"])
+            return
+        yield from found
+        if not self.spy.pace.has_learned:
+            yield from (each for each in starters(scope) if each not in found)
+
+    def call(self, scope: Mapping[str, Any], candidate: Candidate, calls: list[Any]) -> None:
+        name, cls, function = candidate
         if cls is None and is_a_target(function):
             self.attempt(lambda: self.try_target(function, calls), "target")
             return
@@ -122,15 +129,23 @@ class Program:
 
         def work(caller: calling.Caller) -> None:
             pace.hurrying = pace.has_hurried = False
-            call = caller.prepare(name, cls, function)
             pace.begin_part()
+            call = caller.prepare(name, cls, function)
+            if caller.used in tried:
+                raise calling.CannotCall("it has been tried so")
+            tried.add(caller.used)
             self.spy.send(("part", {"function": name, **caller.given}))
             call()
             self.spy.send(("returned", pace.has_hurried))
 
-        for form in calling.POLICY_FORMS:
-            caller = calling.Caller(scope, form)
-            if self.attempt(partial(work, caller), name) or "policy" not in caller.given:
+        tried: set[calling.Guess] = set()
+        parts = pace.parts
+        for count, guess in enumerate(calling.guesses(self.source)):
+            pace.parts = parts
+            went_well = self.attempt(partial(work, calling.Caller(scope, guess)), name, count > 0)
+            if pace.updates >= SETTLED and count:
+                self.spy.send(("guessed right", name))
+            if went_well or pace.updates >= SETTLED or self.is_out_of_time:
                 return
 
     def try_target(self, function: Callable[..., Any], calls: list[dict[str, Any]]) -> None:
@@ -192,8 +207,5 @@ class Loader:
 
 def uses_the_old_api(source: str) -> bool:
     """Does it unpack four values from `step`, and never five?"""
-    counts = {
-        len(names.strip(" ()[]").split(","))
-        for names in re.findall(r"^([^#=\n]+)=[^=\n]*\.step\(", source, re.MULTILINE)
-    }
+    counts = results_of_step(source)
     return 4 in counts and 5 not in counts

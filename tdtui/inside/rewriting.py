@@ -2,8 +2,9 @@
 
 Q[s][a] += x        spy.into(Q, site)[s][a] += x
 alpha * error       spy.note("alpha", alpha) * spy.note("error", error)
-rand() < epsilon    spy.choose(file, line, rand() < spy.note("epsilon", epsilon))
+rand() < epsilon    spy.choose(place, "epsilon", spy.draw(rand()) < spy.note("epsilon", epsilon))
 env.step(a)         spy.step(env, names)(a)
+s_next = move(s)    s_next = spy.moved(loop, place, move(s))
 for x in xs: …      for x in spy.enter(loop, xs): if spy.leave(loop): break; …
 """
 
@@ -18,9 +19,17 @@ from typing import Any, NamedTuple
 SPY = "__tdtui__"  # its name among the builtins
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 NEVER_NUMBERS = (ast.List, ast.Tuple, ast.JoinedStr, ast.ListComp, ast.Dict, ast.Set)
-ABOUT_EXPLORING = re.compile(r"eps(?!od)|explor|greedy|^e$", re.IGNORECASE)
+ABOUT_EXPLORING = re.compile(r"(?<!st)eps(?!od)|epis?i?lon|explor|greedy|^e$", re.IGNORECASE)
 REWARD = re.compile(r"^(self\.)?(r|rw\w*|r_?\d|\w*rew\w*)$", re.IGNORECASE)
+DONE = re.compile(r"done|term|end|finish|over|^d$", re.IGNORECASE)
 COMPARES_REWARDS = re.compile(r"\b(r|\w*rew\w*)\s*([=!]=|[<>])|(if|not) (r|\w*rew\w*)\s*:", re.I)
+NEXT_STATE = re.compile(
+    r"(next|new|nxt)_?(s|state|pos)|(s|state)(_|_?(next|new|prime|p|1|2))", re.I
+)
+RANDOM = r"\b(rand\w*|uniform|normal|gauss|integers)\("
+OLD_STYLE = (
+    "the observation alone",
+)  # what a `reset` goes into, beside a `step` with four results
 
 _loops = count()
 
@@ -45,6 +54,14 @@ def compiled(source: str, filename: str, sites: list[Site]) -> CodeType:
     return compile(tree, filename, "exec", dont_inherit=True)
 
 
+def results_of_step(source: str) -> set[int]:
+    """How many values it unpacks, here and there."""
+    return {
+        len(names.strip(" ()[]").split(","))
+        for names in re.findall(r"^([^#=\n]+)=[^=\n]*\.step\(", source, re.MULTILINE)
+    }
+
+
 def _ask(method: str, *arguments: Any) -> ast.Call:
     nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
     return ast.Call(ast.Attribute(ast.Name(SPY, ast.Load()), method, ast.Load()), nodes, [])
@@ -59,6 +76,9 @@ class Rewriter(ast.NodeTransformer):
     def __init__(self, source: str, filename: str, sites: list[Site]) -> None:
         self.lines = [line.encode() for line in re.split(r"\r\n|\r|\n", source)]
         self.filename, self.sites = filename, sites
+        self.drawn_names = {name for name, _ in re.findall(rf"(\w+) *=[^=\n]*{RANDOM}", source)}
+        self.results_of_step: set[int] = set()  # in this function
+        self.loop: int | None = None  # the innermost, in this function
         self.compares_rewards = bool(COMPARES_REWARDS.search(source))
         self.scope: list[str] = []
         self.unpacked: dict[int, tuple[str, ...]] = {}  # what each call's result goes into
@@ -85,14 +105,23 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         sides = [node.left, *node.comparators]
-        chances = [side for side in sides if ABOUT_EXPLORING.search(self.text(side))]
-        is_a_draw = len(chances) == 1 and not any(isinstance(x, ast.Constant) for x in sides)
-        node.left, *node.comparators = (
-            self.noted(side) if side in chances else self.visit(side) for side in sides
-        )
-        if is_a_draw:
-            return ast.copy_location(_ask("choose", self.filename, node.lineno, node), node)
+        draws = [side for side in sides if self.is_drawn(side)]
+        chances = [x for x in sides if ABOUT_EXPLORING.search(self.text(x)) and x not in draws]
+        chance = self.text(chances[0]) if len(chances) == 1 else ""
+
+        def rewrite(side: ast.expr) -> ast.expr:
+            if side in draws and chance:
+                return _ask("draw", self.visit(side))
+            return self.noted(side) if side in chances else self.visit(side)
+
+        node.left, *node.comparators = map(rewrite, sides)
+        if chance and not any(isinstance(side, ast.Constant) for side in sides):
+            place = self.filename, node.lineno
+            return ast.copy_location(_ask("choose", place, chance, node), node)
         return node
+
+    def is_drawn(self, node: ast.expr) -> bool:
+        return self.text(node) in self.drawn_names or bool(re.search(RANDOM, self.text(node)))
 
     def visit_match_case(self, node: Any) -> ast.AST:
         """Its pattern only looks like an expression."""
@@ -103,15 +132,24 @@ class Rewriter(ast.NodeTransformer):
     # Stores
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        if isinstance(node.targets[0], (ast.Tuple, ast.List)):
-            self.unpacked[id(node.value)] = tuple(map(self.text, node.targets[0].elts))
-            names, is_a_call = self.unpacked[id(node.value)], isinstance(node.value, ast.Call)
-            self.generic_visit(node)
-            node.value = _ask("unpack", node.value, _shape(node.targets[0]))
-            if is_a_call and any(map(REWARD.search, names)) and not self.compares_rewards:
-                node.value = _ask("nudge", node.value, names)
-            return node
-        return self.generic_visit(node)
+        target, is_a_call = node.targets[0], isinstance(node.value, ast.Call)
+        is_unpacked = isinstance(target, (ast.Tuple, ast.List))
+        names = tuple(map(self.text, getattr(target, "elts", [target])))
+        is_paid = is_unpacked and is_a_call and any(map(REWARD.search, names))
+        is_a_move = is_paid or (
+            any(map(NEXT_STATE.fullmatch, names))
+            and not isinstance(node.value, (ast.Constant, ast.Name))
+        )
+        if is_unpacked:
+            self.unpacked[id(node.value)] = names
+        self.generic_visit(node)
+        if is_unpacked:
+            node.value = _ask("unpack", node.value, _shape(target), names)
+        if (is_paid or names == ("reward",)) and not self.compares_rewards:
+            node.value = _ask("nudge", node.value, names)
+        if is_a_move and self.loop is not None:
+            node.value = _ask("moved", self.loop, (self.filename, node.lineno), node.value)
+        return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
         node.value = self.noted(node.value)
@@ -151,6 +189,8 @@ class Rewriter(ast.NodeTransformer):
             node.args = [_ask("scalar", node.args[0])]
         if isinstance(called, ast.Attribute) and called.attr in ("step", "reset", "render"):
             names = self.unpacked.get(id(node), ())
+            if called.attr == "reset" and not names and self.results_of_step == {4}:
+                names = OLD_STYLE
             node.func = ast.copy_location(
                 _ask(called.attr, called.value, names, (self.filename, node.lineno)), called
             )
@@ -159,24 +199,32 @@ class Rewriter(ast.NodeTransformer):
     # Loops and scopes
 
     def visit_For(self, node: ast.For) -> ast.AST:
-        self.generic_visit(node)
-        node.iter = _ask("enter", self.way_out(node), node.iter)
+        number = self.with_a_way_out(node)
+        node.iter = _ask("enter", number, node.iter)
         return node
 
     def visit_While(self, node: ast.While) -> Any:
-        self.generic_visit(node)
-        return [ast.copy_location(ast.Expr(_ask("enter", self.way_out(node), None)), node), node]
+        entry = ast.Expr(_ask("enter", self.with_a_way_out(node), None))
+        return [ast.copy_location(entry, node), node]
 
-    def way_out(self, loop: ast.For | ast.While) -> int:
-        number = next(_loops)
+    def with_a_way_out(self, loop: ast.For | ast.While) -> int:
+        """Rewrites it, and returns its number."""
+        outer, number = self.loop, next(_loops)
+        self.loop = number
+        self.generic_visit(loop)
+        self.loop = outer
         leave = ast.If(_ask("leave", number), [ast.Break()], [])
         loop.body.insert(0, ast.copy_location(leave, loop.body[0]))
         return number
 
     def visit_FunctionDef(self, node: Any) -> ast.AST:
+        outer = self.loop, self.results_of_step
+        text = b"\n".join(self.lines[node.lineno - 1 : node.end_lineno]).decode()
+        self.loop, self.results_of_step = None, results_of_step(text)
         self.scope.append(node.name)
         self.generic_visit(node)
         self.scope.pop()
+        self.loop, self.results_of_step = outer
         return node  # type: ignore[no-any-return]
 
     visit_ClassDef = visit_FunctionDef

@@ -3,8 +3,10 @@
 ["part", given]       a learner begins; `given` has the settings, if we chose them
 ["site", number, …]   a place in the code that stores
 ["world", facts]      a Gymnasium environment is stepped for the first time
-["choosing", file, line]  where it decides whether to explore
 ["model", outcomes]   and has a table P; only when debugging
+["choosing", file, line]  where it decides whether to explore
+["draw", file, line, number, chance]  the random number that decides it, and what it is held to
+["pass", file, line, loop, number]  a world with no `step` has moved, in that pass of a loop
 ["table", values]     the next store's table, whole; only when debugging
 ["gap"]               some events have been left out
 ["reset", observation]
@@ -15,17 +17,22 @@
 from __future__ import annotations
 
 import math
+import re
 from typing import Any, Callable, Sequence
 
 from .cells import Cell, Finder, as_number, plain, whole
+from .obliging import Outcome
 from .old_gym import scalar
 from .pace import Pace
 from .rewriting import Site
 from .stand_ins import unpack
-from .worlds import Worlds
+from .worlds import Place, Worlds
 
 Event = Sequence[Any]
+MOST_DRAWS = 2000  # that are sent, for each learner
 MOST_IDLE_STORES = 40  # from one place, with neither a step nor an update between
+FILLING = 2000  # such stores, after which that place is not even watched
+TABLE = re.compile(r"(^|[._])q|(^|\.)v$|value", re.IGNORECASE)
 
 
 class Spy:
@@ -37,13 +44,16 @@ class Spy:
         self.worlds = Worlds(self.report, self.pace, self.finder, probes, old_api)
         self.step, self.reset, self.render = self.worlds.step, self.worlds.reset, self.worlds.render
         self.enter, self.leave = self.pace.enter, self.pace.leave
-        self.unpack, self.scalar, self.nudge = unpack, scalar, self.worlds.nudge
+        self.scalar, self.nudge = scalar, self.worlds.nudge
         self.sites: list[Site] = []
         self.notes: dict[str, float] = {}  # the numbers in the arithmetic since the last event
         self._tables: dict[int, tuple[int, Any]] = {}  # each is kept, so that its id stays its own
         self.shown_sites: set[int] = set()  # whose tables are sent whole, before their first update
         self._shown: set[int] = set()
-        self._choices: set[tuple[str, int, int]] = set()
+        self._choices: set[tuple[Any, ...]] = set()
+        self._drawn: float | None = None
+        self._draws = 0
+        self._moved_in: Any = None
         self._heard: dict[int, tuple[int, int]] = {}  # by site: at what work, and how often then
 
     def report(self, *event: Any) -> None:
@@ -59,14 +69,51 @@ class Spy:
             self.notes[text] = number
         return value
 
-    def choose(self, file: str, line: int, outcome: Any) -> Any:
-        if (file, line, self.pace.parts) not in self._choices:
-            self._choices.add((file, line, self.pace.parts))
-            self.report("choosing", file, line)
+    def unpack(self, value: Any, shape: Any, names: Sequence[str]) -> Any:
+        return value.arranged(names) if isinstance(value, Outcome) else unpack(value, shape)
+
+    def draw(self, value: Any) -> Any:
+        self._drawn = as_number(value)
+        return value
+
+    def choose(self, place: Place, chance: str, outcome: Any) -> Any:
+        if (*place, self.pace.parts) not in self._choices:
+            self._choices.add((*place, self.pace.parts))
+            self._draws = 0
+            self.report("choosing", *place)
+        drawn, self._drawn = self._drawn, None
+        self._draws += 1
+        if (
+            drawn is not None
+            and chance in self.notes
+            and self.pace.hurries
+            and self._draws < MOST_DRAWS
+        ):
+            self.report("draw", *place, drawn, self.notes[chance])
         return outcome
 
-    def into(self, root: Any, site: int) -> Target:
-        return Target(self, site, root)
+    def moved(self, loop: int, place: Place, value: Any) -> Any:
+        now = loop, self.pace.restarts, self.pace.passes_of(loop)
+        if self.pace.hurries and not self.pace.steps and now != self._moved_in:
+            self._moved_in = now
+            self.report("pass", *place, loop, now[-1])
+        return value
+
+    def has_unheard_table(self, function: str) -> bool:
+        """Has it, or its class, a table of values, and never yet stored into it?"""
+        owner = function.partition(".")[0]
+        own = [
+            number
+            for number, site in enumerate(self.sites)
+            if site.function.partition(".")[0] == owner and TABLE.search(site.table)
+        ]
+        direct = [number for number in own if self.sites[number].function == function]
+        return bool(own) and not any(number in self._heard for number in direct or own)
+
+    def into(self, root: Any, site: int) -> Any:
+        heard_at, times = self._heard.get(site, (-1, 0))
+        is_filling = times > FILLING and heard_at == self.pace.work
+        return root if is_filling else Target(self, site, root)
 
     def store(self, target: Target, key: Any, value: Any) -> None:
         container = target.container
@@ -98,12 +145,13 @@ class Spy:
         heard_at, times = self._heard.get(number, (-1, 0))
         times = times + 1 if heard_at == self.pace.work else 1
         if reads_old and len(self.notes) >= 4 and not is_a_count:
-            was_hurrying = self.pace.hurrying
+            was_hurrying, times = self.pace.hurrying, 0
             if self.pace.note_update(number, table):
                 self.send(("part", None))
             elif was_hurrying and not self.pace.hurrying:
                 self.send(("gap",))
         elif times > MOST_IDLE_STORES:  # as in filling a table
+            self._heard[number] = self.pace.work, times
             return
         self._heard[number] = self.pace.work, times
         place = plain(cell.state), plain(cell.column), int(cell.place)

@@ -7,16 +7,17 @@ import re
 from typing import Any, Callable, Sequence
 
 from .cells import Finder, as_number, is_number, plain
+from .obliging import Outcome
 from .pace import Pace
-from .rewriting import REWARD
+from .rewriting import DONE, OLD_STYLE, REWARD
 
 Names = Sequence[str]  # that the code unpacks a result into
 Place = Sequence[Any]  # a file and a line
-DONE = re.compile(r"done|term|end|finish|over|^d$", re.IGNORECASE)
 ENDINGS = ["truncated", "terminated"]
 # The steps at which a probe ends an episode, in each way by turns.
 STAGED = {step: ENDINGS[step // 37 % 2] for step in range(185, 629, 37)}
 STAGED.update({step: ENDINGS[1 - step % 2] for step in range(2001, 3500, 53)})
+LIFT_AT = 80  # steps into an episode
 
 
 class Worlds:
@@ -31,6 +32,7 @@ class Worlds:
         self._facts: dict[str, Any] = {}
         self._known: Any = None
         self._was_reset: Any = None
+        self._length = 0  # of the episode so far
 
     def render(self, world: Any, _names: Names, _place: Place) -> Any:
         return (lambda *_, **__: None) if _is_gymnasium(world) else world.render
@@ -43,9 +45,10 @@ class Worlds:
             observation = result = world.reset(*arguments, **options)
             if _is_gymnasium(world) and _has_info(result):
                 observation = result[0]
-                result = observation if self.old_api and not names else result
+                is_old = names == OLD_STYLE or (self.old_api and not names)
+                result = observation if is_old else result
             if not self._inside and not _is_an_agent(world):
-                self._was_reset = world
+                self._was_reset, self._length = world, 0
                 self.report("reset", plain(observation))
             return result
 
@@ -57,10 +60,16 @@ class Worlds:
 
         def step(*arguments: Any, **options: Any) -> Any:
             was_inside, self._inside = self._inside, True
+            if self.probes and self._length == LIFT_AT and _is_gymnasium(world):
+                self._lift(world.unwrapped)
             try:
                 result = world.step(*arguments, **options)
             finally:
                 self._inside = was_inside
+            if isinstance(result, Outcome):
+                if len(names) < 2:  # it asks the world for the rest, so a probe would not be heard
+                    return result
+                result = result.arranged(names)
             given = [*arguments, *options.values()]
             if not (isinstance(result, (tuple, list)) and len(result) > 1 and len(given) <= 2):
                 return result
@@ -78,8 +87,12 @@ class Worlds:
 
     def nudge(self, result: Any, names: Names) -> Any:
         """The reward from a world whose steps cannot be followed, such as a plain function."""
-        is_unfollowed = self.probes and not self.pace.steps and type(result) is tuple
-        if not is_unfollowed or len(result) != len(names):
+        if not self.probes or self.pace.steps:
+            return result
+        if len(names) == 1 and is_number(result):
+            self.has_probed = True
+            return self._nudged(result)
+        if type(result) is not tuple or len(result) != len(names):
             return result
         self.has_probed = True
         return tuple(
@@ -89,6 +102,11 @@ class Worlds:
 
     def _nudged(self, reward: Any) -> Any:
         return reward - self._noise.randint(1, 9) / 100
+
+    def _lift(self, car: Any) -> None:
+        """The mountain car would take too long to reach its goal, so it is put just below it."""
+        if type(car).__name__ == "MountainCarEnv":
+            car.state = car.goal_position - self._noise.uniform(0.01, 0.1), 0.02
 
     def _wants_four(self, names: Names) -> bool:
         is_exact = len(names) > 1 and not any(name.startswith("*") for name in names)
@@ -107,6 +125,7 @@ class Worlds:
             # So that every update tells something. With no flag, R itself may mark the end.
             result[at["reward"]] = self._nudged(result[at["reward"]])
         self.has_probed |= self.probes
+        self._length += 1
         if world is not self._known:
             if world is not self._was_reset:  # some programs make a new world for each episode
                 self.report("reset", None)
