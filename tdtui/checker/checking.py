@@ -25,8 +25,8 @@ def checkable(name: str) -> str:
 
 
 def examine(source: Source, algo: str | None, python: str | None) -> Examined:
-    def run(probes: bool) -> Record:
-        record = watch(source, python, probes)
+    def run(manner: str) -> Record:
+        record = watch(source, python, manner)
         if record.absent_function:
             raise BadInput(f"{source.path.name} has no function `{record.absent_function}`")
         return record

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from tdtui.checker.judge import judge, readings_of
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Record
+from tdtui.checker.record import Record, Store
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding, Verdict
 
+BRIEF = 600  # updates
 NUDGED = " (The check takes a little off each reward, to see where it goes.)"
 
 
@@ -19,24 +20,33 @@ class Examined(NamedTuple):
     verdict: Verdict
 
 
-def examine_runs(run: Callable[[bool], Record], source: Source, algo: str | None) -> Examined:
-    def examined(probes: bool) -> Examined:
-        record = run(probes)
+def examine_runs(run: Callable[[str], Record], source: Source, algo: str | None) -> Examined:
+    def examined(manner: str) -> Examined:
+        record = run(manner)
         readings = readings_of(record, source, algo)
         return Examined(record, readings, judge(record, source, algo, readings))
 
-    probed = examined(probes=True)
+    probed = examined("probed")
+    if _is_too_brief(probed):
+        probed = examined("prolonged")
     record, _, verdict = probed
     if record.out_of_time:
         return probed
     failures = [error for error in record.errors if error.probed and not error.hurried]
     if any(error.was_learning or verdict.reason for error in failures):
-        return examined(probes=False)  # the probes may be what made it fail
+        return examined("plain")  # the probes may be what made it fail
     if record.targets or not any(map(_has_a_reward, verdict.faults)):
         return probed
-    real = examined(probes=False).verdict.faults
+    real = examined("plain").verdict.faults
     findings = [_with_real_rewards(finding, real) for finding in verdict.findings]
     return probed._replace(verdict=replace(verdict, findings=findings))
+
+
+def _is_too_brief(examined: Examined) -> bool:
+    record, readings, verdict = examined
+    has_stored = any(isinstance(event, Store) for part in record.parts for event in part.events)
+    most = max((len(reading.situations) for reading in readings), default=0)
+    return has_stored and most < BRIEF and not (verdict.faults or record.out_of_time)
 
 
 def _has_a_reward(finding: Finding) -> bool:

@@ -280,7 +280,7 @@ def _wrong_rate(reading: Reading, choices: list[Choice]) -> Finding | None:
             continue
         message = f"With {name} at {wording.number(at_last)}, {observed}"
         is_always_asked = sum(name in c.situation.fresh for c in choices) > 0.9 * len(choices)
-        if is_always_asked and _explains(choices, lambda choice, e=epsilon: 1 - e(choice)):  # type: ignore[misc]
+        if is_always_asked and _is_inverted(choices, epsilon):
             message += (
                 ": the comparison is the wrong way round. It should explore when the random "
                 f"number is below {name}."
@@ -291,6 +291,13 @@ def _wrong_rate(reading: Reading, choices: list[Choice]) -> Finding | None:
             continue
         return Finding("biased-exploration", message, reading.search(COMPARISON))
     return None
+
+
+def _is_inverted(choices: list[Choice], epsilon: Callable[[Choice], float]) -> bool:
+    """Also in its usual state, as others may be meant to be left at random."""
+    [(usual, _)] = Counter(choice.situation.state for choice in choices).most_common(1)
+    there = [choice for choice in choices if choice.situation.state == usual]
+    return all(_explains(some, lambda choice: 1 - epsilon(choice)) for some in (choices, there))
 
 
 def _biased_ties(reading: Reading, choices: list[Choice]) -> Finding | None:

@@ -14,6 +14,7 @@ from tdtui.checker.mistakes import (
     AMONG_LEGAL_ACTIONS,
     FORMS,
     NO_FUTURE,
+    RIGHT,
     RIGHT_FORM,
     STALE,
     THEORIES,
@@ -143,7 +144,18 @@ def best_fit(
                     best, found = (fit.faults, strays), fit
             if best == (0, 0):
                 break
-    return found
+        return None if found and _may_be_right(found, sample) else found
+
+
+def _may_be_right(fit: Fit, sample: list[Situation]) -> bool:
+    """A loose mistake can fit where a right rule lacks only the evidence."""
+    sure = [s for s in sample if not (s.guessed or s.may_end)]
+    rights = [fit._replace(theory=each) for each in RIGHT.values() if not each.weights]
+    return bool(fit.theory.fault and not fit.theory.weights) and any(
+        len(list(islice((s for s in sure if right.worth_used(s) is None), STRAYS + 1))) <= STRAYS
+        for right in rights
+        if right.theory.tables == fit.theory.tables
+    )
 
 
 def _steady_texts(sample: list[Situation]) -> set[str]:
@@ -253,6 +265,8 @@ def _strays(fit: Fit, sample: list[Situation]) -> int | None:
     for count, s in enumerate(sample, start=1):
         if (worth := fit.worth_used(s)) is not None:
             telling += worth != 0 or (fit.theory.why == NO_FUTURE and _promise(s) > 2)
+        elif s.may_end and fit.gives(s, 0.0):
+            continue
         elif s.guessed or s.may_end:
             doubtful += 1
         else:

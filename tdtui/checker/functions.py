@@ -48,12 +48,10 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
         return Verdict(reason="Python no longer has its source. Put it in a file, and check that.")
     source = Source(Path(file), [(1, "\n".join(lines))], [None])
 
-    def run(probes: bool) -> Record:
+    def run(manner: str) -> Record:
         sent: list[str] = []
         old_api = uses_the_old_api(_source_of(inner))
-        spy = Spy(
-            lambda event: sent.append(json.dumps(event, default=plain)), True, probes, old_api
-        )
+        spy = Spy(lambda event: sent.append(json.dumps(event, default=plain)), manner, old_api)
         program, quiet = Program(spy, {file}, _source_of(inner)), io.StringIO()
         with (
             tempfile.TemporaryDirectory() as scratch,

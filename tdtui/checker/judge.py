@@ -72,12 +72,16 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     if not wanted:
         doubts.append(obstacles.part_not_run(record, source, readings))
     for reading in unread:
-        if len(reading.situations) > WORTH_A_MENTION and reading.place_of() not in places:
+        place, size = reading.place_of(), len(reading.situations)
+        read_there = [len(r.situations) for r in readings if r.fit and r.place_of() == place]
+        if size > WORTH_A_MENTION and (place not in places or size > sum(read_there)):
             why = obstacles.why_unread(reading)
             if obstacles.is_another_method(reading):
                 findings.append(Finding("unchecked-part", why, is_fault=False))
             else:
                 doubts.append(f"Only a part of it could be read, and that is right. {why}")
+    if not wanted:
+        findings += obstacles.never_ran(record, source)
     distinct: dict[tuple[str, object], Finding] = {}
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)

@@ -80,8 +80,8 @@ def _end(process: subprocess.Popen[bytes]) -> None:
         os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
 
 
-def watch(source: Source, python: str | None, probes: bool) -> Record:
-    with launched(source, python, live=False, probes=probes, seed=0) as process:
+def watch(source: Source, python: str | None, manner: str) -> Record:
+    with launched(source, python, manner=manner, seed=0) as process:
         assert process.stdout
         timer = Timer(TIME_LIMIT + GRACE, _end, [process])
         timer.daemon = True

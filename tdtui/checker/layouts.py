@@ -28,7 +28,7 @@ def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
             continue  # they are separate learners, and no coin chooses between them
         plain = Layout(group, predicts)
         ways = [plain]
-        if len(uses) == 2 and not predicts:
+        if len(uses) == 2 and not (predicts or is_by_turns):
             ways.insert(0, plain._replace(tables=tuple(uses)))
         firsts = tuple(dict.fromkeys(store.state[0] for store in stores if len(store.state) > 1))
         if len(uses) == 1 and len(firsts) == 2 and not predicts:
@@ -99,7 +99,7 @@ def _updating_sites(part: Part) -> set[int]:
         and recalled[site] > 0.7 * revisits[site] > 0
         and _holds_estimates(stores)
         and not _is_a_score(stores)
-        and not all(store.assigned - store.row[store.place] == 1 for store in stores)
+        and len({round(store.assigned - store.row[store.place], 9) for store in stores}) > 1
     }
     blending = {site for site in by_site if blends[site] > 0.9 * len(by_site[site])}
     chosen = lasting & blending or lasting
@@ -136,6 +136,8 @@ def _predicts(part: Part, sites: frozenset[int], stores: list[Store], name: str)
     name = name.rpartition(".")[2].lower().lstrip("_")
     if re.search(r"^q|_q|action", name):
         return False
+    if len({len(store.row) for store in stores}) > 1 and all(store.state for store in stores):
+        return False  # each state has its own number of actions
     return (
         bool(pairs)
         or all(not store.state for store in stores)

@@ -1,6 +1,7 @@
 """Why a program could not be judged, and whether that is its own doing."""
 
 import re
+from collections.abc import Iterator
 
 from tdtui.checker import claims
 from tdtui.checker.launching import TIME_LIMIT
@@ -27,6 +28,7 @@ OTHER_VERSION = re.compile(r"0-dimensional|with a sequence|keyword argument|depr
 ARGUMENTS = re.compile(r"\bargv\b|\bargs\b|environ")
 PYTHON_2 = re.compile(r"Missing parentheses in call|'(xrange|raw_input|unicode)'|iteritems|has_key")
 OTHER_METHODS = re.compile(r"mc|monte|visit|n_?step|lambda|\b(gt?|g_t|returns?)\b", re.IGNORECASE)
+BOOTSTRAPS = re.compile(r"\b(r|R|\w*rew\w*) *\+")
 PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
 
 
@@ -87,6 +89,16 @@ def part_not_run(record: Record, source: Source, readings: list[Reading]) -> str
                 f"Only a part of it could be run, and that is right. {_why_stopped(error, source)}"
             )
     return ""
+
+
+def never_ran(record: Record, source: Source) -> Iterator[Finding]:
+    """Updates in a branch or a class that the program does not use."""
+    for site in record.unheard:
+        place = source.place(site.file, site.line)
+        code = place.code if place and not (place.file or source.function) else ""
+        if BOOTSTRAPS.search(code) and code.count(f"{site.table}[") > 1:
+            message = "This update never ran, so it was not checked. Run it to have it checked."
+            yield Finding("unchecked-part", message, place, is_fault=False)
 
 
 def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:

@@ -15,6 +15,7 @@ from tdtui.checker.record import Part, Record, Site, Step, Store
 from tdtui.checker.situations import Follower, Layout, Move, Situation, is_whole
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Place
+from tdtui.inside.spy import TABLE
 
 TARGET_LINES = 12  # above an update, in which its target is looked for
 
@@ -104,7 +105,7 @@ class Reading:
 
 
 def read(record: Record, part: Part, source: Source, wanted: str | None) -> list[Reading]:
-    """Those that a formula fits, or else the likeliest way to read it."""
+    """Those that a formula fits, and the likeliest way to read the rest."""
     fitted: list[Reading] = []
     unread: list[Reading] = []
     for layout in layouts_of(part, record.sites):
@@ -121,7 +122,9 @@ def read(record: Record, part: Part, source: Source, wanted: str | None) -> list
             unread += [reading] if reading.situations else []
         elif all(_faults(reading) < _faults(each) for each in rivals):
             fitted = [*(each for each in fitted if each.layout.sites != layout.sites), reading]
-    return fitted or unread[:1]
+    explained = {site for each in fitted for site in each.layout.sites}
+    rest = [each for each in unread if not each.layout.sites & explained]
+    return fitted + [each for each in rest if not fitted or TABLE.search(each.site.table)][:1]
 
 
 def _own_weights(reading: Reading, likely: str | None) -> Fit | None:

@@ -102,6 +102,7 @@ class Record:
     errors: list[Error] = field(default_factory=list)
     targets: tuple[str, int, list[float]] | None = None  # a function's file, line and results
     missing: list[str] = field(default_factory=list)  # packages
+    unheard: list[Site] = field(default_factory=list)  # that never stored into their tables
     absent_function: str = ""
     out_of_time: bool = False
     has_ended: bool = False
@@ -149,6 +150,7 @@ class Record:
                 self.absent_function = facts[0]
             case "end":
                 self.has_ended = True
+                self.unheard = [Site(*each) for each in facts[0]["unheard"]]
                 self.missing, self.out_of_time = facts[0]["missing"], facts[0]["out_of_time"]
         return None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import re
 from functools import partial
 from itertools import product
@@ -20,6 +19,7 @@ KNOWN_WORLDS = ["Blackjack", "CartPole", "MountainCar", "Acrobot", "CliffWalking
 MEANINGS = {  # the first that fits a name wins
     "env": r"env|^(world|game|mdp|grid|gridworld|maze|problem|task)$",
     "agent": r"^(agent|learner)$",
+    "record": r"_list$|history|^(rewards|returns|scores)$",
     "seldom": r"every|interval|freq|period",
     "off": r"render|verbos|plot|show|debug|display|print|^log",
     "decay": r"decay|anneal",
@@ -29,7 +29,7 @@ MEANINGS = {  # the first that fits a name wins
     "runs": r"runs|repeat|experiments",
     "bins": r"bins|bucket|discret",
     "alpha": r"alpha|^lr|_lr$|learn.*rate|step_?size|^(eta|α)$",
-    "gamma": r"gamma|discount|^(df|y|γ)$",
+    "gamma": r"gamm?a|discount|^(df|y|γ)$",
     "epsilon": r"eps|explor|^(e|ε)$",
     "states": rf"^(n_?s|{COUNT_OF}(states?|obs\w*)|(states?|obs\w*){SIZE})$",
     "actions": rf"^(n_?a|{COUNT_OF}actions?|actions?{SIZE})$",
@@ -120,6 +120,8 @@ class Caller:
         plain.update(seldom=100, runs=1, bins=10)
         if meaning in plain:
             return plain[meaning]
+        if meaning == "record":
+            return []
         if meaning == "env":
             return self.env
         if meaning == "agent":
@@ -132,6 +134,8 @@ class Caller:
             self.used = self.used._replace(is_bold=True)
             self.given["other_epsilon"] = True
             return rate
+        if meaning in ("states", "actions") and (size := _size(self.env, meaning)):
+            return size
         if not hasattr(self.env, "action_space") or meaning in ("", "agent"):
             raise CannotCall(
                 f"its parameter `{name}` has no default, and its name does not say what it is"
@@ -165,7 +169,13 @@ class Caller:
         if name not in KNOWN_WORLDS:
             return meadow.make() if name == "meadow" else Obliging()
         self.given["world"] = name
-        return importlib.import_module(old_gym.installed("gymnasium")).make(f"{name}-v0")
+        return old_gym.newest(name)
+
+
+def _size(env: Any, meaning: str) -> int | None:
+    """As a world of their own may keep it."""
+    found = [x for name, x in vars(env).items() if re.search(MEANINGS[meaning], name.lower())]
+    return next((x for x in found if isinstance(x, int)), None)
 
 
 def _table(states: int, actions: int) -> Any:

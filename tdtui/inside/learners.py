@@ -36,7 +36,7 @@ def starters(scope: Mapping[str, Any]) -> list[Candidate]:
     """Functions such as `main`: they need no arguments, and no other one calls them."""
     found = list(_own_functions(scope))
     uses = {each.name: names_in(each.function) for each in found}
-    first = _reaching(uses, "into").difference(*uses.values())
+    first = {name for name in uses if not NOT_LEARNING.search(name)}.difference(*uses.values())
     return [
         each
         for each in found

@@ -31,7 +31,7 @@ class Channel:
         for number in (0, 1, 2):
             os.dup2(nowhere, number)
         self.request = json.loads(self.requests.readline())
-        self.events.reconfigure(line_buffering=self.request["live"])
+        self.events.reconfigure(line_buffering=self.request["manner"] == "live")
         threading.Thread(target=self._end_with_tdtui, daemon=True).start()
 
     def _end_with_tdtui(self) -> None:
@@ -58,7 +58,7 @@ def _time_is_up(*_: Any) -> None:
 def main() -> None:
     channel = Channel()
     request = channel.request
-    is_live, folder = request["live"], os.path.dirname(request["path"])
+    is_live, folder = request["manner"] == "live", os.path.dirname(request["path"])
     if is_live:
         sys.stdout = sys.stderr = Output(channel)
     elif hasattr(signal, "setitimer"):  # it gives the line; the parent's time-out is the backstop
@@ -71,7 +71,7 @@ def main() -> None:
     time.sleep = lambda _seconds: None
     filename = os.path.join(copy, os.path.basename(request["path"]))
     source = "\n".join(text for _, text in request["cells"])
-    spy = Spy(channel.send, not is_live, request["probes"], uses_the_old_api(source))
+    spy = Spy(channel.send, request["manner"], uses_the_old_api(source))
     spy.shown_sites, spy.worlds.shows_models = set(request.get("sites", ())), is_live
     program = Program(spy, {filename}, source)
 

@@ -28,7 +28,9 @@ MEANINGS = {  # of a name, with no `get` and no underscores; the first that fits
     "start": r"(start|init|initial|starting)(state)?",
     "state": r"(cur|curr|current)?(state|observation|obs)(idx|id|index)?|observe",
     "score": r"score",
-    "step": r"(take|do|make|perform|execute|apply)(action|step|move)|act|move|transition",
+    "limit": r"max\w*(steps?|len|length)|horizon",
+    "gamma": r"gamma|discount\w*",
+    "step": r"(take|do|make|perform|execute|apply)(action|step|move)|act|move|transition\w*",
     "idle": r"render|close|seed|display|show",
 }
 
@@ -109,6 +111,8 @@ class Obliging:
             "start": Number(START),
             "state": Number(self.at),
             "score": lambda: self.total,
+            "limit": Number(200),
+            "gamma": 0.75,
             "step": self.step,
             "idle": lambda *_, **__: None,
         }[meaning]

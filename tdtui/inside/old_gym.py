@@ -65,6 +65,14 @@ def _current(gym: Any, id: Any) -> Any:
     return versions[-1] if versions else id
 
 
+def newest(name: str) -> Any:
+    """Of Gymnasium's worlds, made with no change to Gymnasium itself."""
+    gym = importlib.import_module("gymnasium" if importlib.util.find_spec("gymnasium") else "gym")
+    env = gym.make(_current(gym, f"{name}-v"))
+    env.action_space.seed(next(_seeds))
+    return env
+
+
 def scalar(value: Any) -> Any:
     """NumPy used to take an array of one number for that number."""
     is_an_array = type(value).__name__ == "ndarray" and value.size == 1

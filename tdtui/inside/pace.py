@@ -1,14 +1,16 @@
 """When enough has been seen. It counts, and never looks at the clock, so a verdict never varies.
 
 A program may train for hours, or train several learners in turn. Each gets a *part* of the record.
-Once a part is long enough, the loops that were making it are hurried to their ends.
+Once a part is long enough, the loops that were making it are hurried to their ends. A program that
+learns too briefly is run again, with its loops prolonged.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Iterator
 
 ENOUGH, MOST = 4000, 12_000  # updates in a part; the second where episodes seldom end
+WANTED = 1000  # updates, for which a program is kept going
 LEAST = 10  # updates, to count as learning
 ENDINGS = 8  # that are worth waiting for
 IDLE = 2500  # steps with no update, as in a test of what was learned
@@ -26,8 +28,8 @@ class Loop:
 
 
 class Pace:
-    def __init__(self, hurries: bool) -> None:
-        self.hurries = hurries
+    def __init__(self, manner: str) -> None:
+        self.hurries, self.prolongs = manner != "live", manner == "prolonged"
         self.hurrying = self.has_hurried = False
         self.is_silent = False  # for as long as nothing that happens is of interest
         self.has_learned = False
@@ -35,6 +37,7 @@ class Pace:
         self._loops: dict[int, Loop] = {}
         self._episode_loops: set[int] = set()  # that have had updates inside them
         self.restarts = 0  # of those
+        self.resets = 0  # of the world
         self._tables: set[int] = set()
         self._sites: dict[int, set[int]] = {}  # the first few tables that each has updated
         self.begin_part()
@@ -90,7 +93,17 @@ class Pace:
             self.restarts += 1
             self.endings += not self.steps
         self._loops[loop] = Loop(self.work, is_short)
-        return things
+        return self._prolonged(things) if self.prolongs and type(things) is range else things
+
+    def _prolonged(self, episodes: range) -> Iterator[int]:
+        """A loop over episodes that is too short to tell anything is gone through again."""
+        for _ in range(WANTED):
+            part, updates, begun = self.parts, self.updates, self.restarts + self.resets
+            yield from episodes
+            is_over_episodes = self.restarts + self.resets - begun >= max(1, len(episodes) - 1)
+            if not (is_over_episodes and part == self.parts and updates < self.updates < WANTED):
+                return
+            self.has_hurried = True  # so what goes wrong from here on may be our doing
 
     def leave(self, number: int) -> bool:
         loop = self._loops[number]

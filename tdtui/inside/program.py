@@ -94,6 +94,7 @@ class Program:
 
     def end(self) -> None:
         facts = {"missing": self.importer.missing, "out_of_time": self.is_out_of_time}
+        facts["unheard"] = self.spy.unheard_tables()
         self.spy.send(("end", facts))
 
     def call_what_was_not_run(self, scope: dict[str, Any], wanted: str, calls: list[Any]) -> None:

@@ -43,6 +43,7 @@ class Site(NamedTuple):
     function: str
     depth: int  # of subscripts
     adds: bool  # as in +=
+    is_constant: bool  # what it stores
 
 
 def rewritten(tree: ast.Module, source: str, filename: str, sites: list[Site]) -> ast.Module:
@@ -81,6 +82,7 @@ class Rewriter(ast.NodeTransformer):
         self.loop: int | None = None  # the innermost, in this function
         self.compares_rewards = bool(COMPARES_REWARDS.search(source))
         self.scope: list[str] = []
+        self.given_constants: set[int] = set()  # the targets that are
         self.unpacked: dict[int, tuple[str, ...]] = {}  # what each call's result goes into
 
     def text(self, node: Any) -> str:
@@ -142,6 +144,8 @@ class Rewriter(ast.NodeTransformer):
         )
         if is_unpacked:
             self.unpacked[id(node.value)] = names
+        if isinstance(getattr(node.value, "operand", node.value), ast.Constant):
+            self.given_constants.update(map(id, node.targets))
         self.generic_visit(node)
         if is_unpacked:
             node.value = _ask("unpack", node.value, _shape(target), names)
@@ -171,7 +175,15 @@ class Rewriter(ast.NodeTransformer):
         while isinstance(chain[-1].value, ast.Subscript):
             chain.append(chain[-1].value)
         root, function = chain[-1].value, ".".join(self.scope)
-        site = Site(self.filename, target.lineno, self.text(root), function, len(chain), adds)
+        site = Site(
+            self.filename,
+            target.lineno,
+            self.text(root),
+            function,
+            len(chain),
+            adds,
+            id(target) in self.given_constants,
+        )
         self.sites.append(site)
         number = len(self.sites) - 1
         chain[-1].value = ast.copy_location(_ask("into", self.visit(root), number), root)

@@ -36,11 +36,13 @@ TABLE = re.compile(r"(^|[._])q|(^|\.)v$|value", re.IGNORECASE)
 
 
 class Spy:
-    def __init__(
-        self, send: Callable[[Event], None], hurries: bool, probes: bool, old_api: bool
-    ) -> None:
-        """If it `probes`, rewards get a little noise and a few episodes end early."""
-        self.send, self.pace, self.finder = send, Pace(hurries), Finder()
+    def __init__(self, send: Callable[[Event], None], manner: str, old_api: bool) -> None:
+        """The manner is "live", "plain", "probed" or "prolonged".
+
+        In the last two, rewards get a little noise and a few episodes end early.
+        """
+        self.send, self.pace, self.finder = send, Pace(manner), Finder()
+        probes = manner in ("probed", "prolonged")
         self.worlds = Worlds(self.report, self.pace, self.finder, probes, old_api)
         self.step, self.reset, self.render = self.worlds.step, self.worlds.reset, self.worlds.render
         self.enter, self.leave = self.pace.enter, self.pace.leave
@@ -110,6 +112,14 @@ class Spy:
         direct = [number for number in own if self.sites[number].function == function]
         return bool(own) and not any(number in self._heard for number in direct or own)
 
+    def unheard_tables(self) -> list[Sequence[Any]]:
+        """The places that would store into a table of values, and never did."""
+        return [
+            site[:4]
+            for number, site in enumerate(self.sites)
+            if TABLE.search(site.table) and not site.is_constant and number not in self._heard
+        ]
+
     def into(self, root: Any, site: int) -> Any:
         heard_at, times = self._heard.get(site, (-1, 0))
         is_filling = times > FILLING and heard_at == self.pace.work
@@ -144,7 +154,7 @@ class Spy:
             self.send(("site", number, *site[:4]))
         heard_at, times = self._heard.get(number, (-1, 0))
         times = times + 1 if heard_at == self.pace.work else 1
-        if reads_old and len(self.notes) >= 4 and not is_a_count:
+        if reads_old and len(self.notes) >= 4 and not (is_a_count or site.is_constant):
             was_hurrying, times = self.pace.hurrying, 0
             if self.pace.note_update(number, table):
                 self.send(("part", None))

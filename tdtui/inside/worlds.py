@@ -49,6 +49,7 @@ class Worlds:
                 result = observation if is_old else result
             if not self._inside and not _is_an_agent(world):
                 self._was_reset, self._length = world, 0
+                self.pace.resets += 1
                 self.report("reset", plain(observation))
             return result
 

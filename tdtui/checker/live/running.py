@@ -123,7 +123,7 @@ def running(source: Source, algo: str | None, python: str | None, seed: int) -> 
     examined = examine(source, algo, python)
     readings = _readings(examined, source)
     sites = [site for reading in readings for site in reading.layout.sites]
-    with launched(source, python, live=True, probes=False, seed=seed, sites=sites) as process:
+    with launched(source, python, manner="live", seed=seed, sites=sites) as process:
         assert process.stdout
         yield Running(source, examined.verdict, readings, process.stdout)
 
