@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from tdtui.checker import wording
+from tdtui.checker import claims, wording
 from tdtui.checker.reading import Reading
+from tdtui.checker.record import Record
 from tdtui.checker.situations import Move, flat, is_discrete, is_whole
+from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 
 OVERWRITTEN = "S is overwritten before its update, or is a list that `step` changes. Keep a copy."
@@ -111,3 +113,15 @@ def _wrong_column(reading: Reading) -> Iterator[Finding]:
             "Update the action that was taken, before you replace it by the next.",
             reading.place_of(),
         )
+
+
+def whole_rows(record: Record, source: Source) -> Finding | None:
+    for (file, line), count in record.whole_rows.most_common(1):
+        place = source.place(file, line)
+        if count > 100 and place and claims.ALPHA_TIMES.search(place.code):
+            message = (
+                "The update moves the value of every action in S by the same amount, so none ever "
+                "gains on another. Update only the action that was taken: Q[s, a]."
+            )
+            return Finding("update-arithmetic", message, place)
+    return None

@@ -56,13 +56,13 @@ def files_in(given: Sequence[str]) -> list[str]:
 
 
 def check_files(
-    files: Sequence[str], algo: str | None, python: str | None, jobs: int
+    files: Sequence[str], algo: str | None, python: str | None, arguments: Sequence[str], jobs: int
 ) -> Iterator[Verdict]:
     """One that cannot be read is unchecked, and the rest go on."""
 
     def check(file: str) -> tuple[Verdict, bool]:
         try:
-            examined = examine(read_source(file), algo, python)
+            examined = examine(read_source(file, arguments), algo, python)
         except BadInput as error:
             return Verdict(reason=f"{error}."), False
         return examined.verdict, examined.record.out_of_time

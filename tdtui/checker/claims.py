@@ -18,6 +18,7 @@ SETTINGS = {
     "gamma": r"gamma|discount(?:_?factor|_?rate)?",
     "epsilon": r"eps(?:ilon)?",
 }
+ALPHA_TIMES = re.compile(rf"({SETTINGS['alpha']}) *\*", re.IGNORECASE)
 
 
 def algorithms_in(text: str) -> set[str]:

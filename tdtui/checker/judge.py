@@ -50,7 +50,8 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
         ]
     learners: dict[tuple[str | None, object], Learner] = {}
     overall = [episodes.only_one(part, source) for part in record.parts]
-    findings = list(filter(None, [*overall, episodes.forgetting(readings)]))
+    overall += [episodes.forgetting(readings), bookkeeping.whole_rows(record, source)]
+    findings = list(filter(None, overall))
     unread = []
     for reading in readings:
         own = findings_of(reading, wanted)

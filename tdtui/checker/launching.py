@@ -52,7 +52,7 @@ def launched(
         except OSError as error:
             raise BadInput(f"cannot run {python}: {error.strerror}") from None
         request |= {"path": str(source.path), "cells": source.cells, "function": source.function}
-        request |= {"scratch": scratch, "seconds": TIME_LIMIT}
+        request |= {"scratch": scratch, "seconds": TIME_LIMIT, "arguments": source.arguments}
         request["calls"] = [call._asdict() for call in CALLS]
         assert process.stdin and process.stdout
         try:

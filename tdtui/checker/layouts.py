@@ -24,7 +24,9 @@ def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
         uses = Counter(store.table for store in stores)
         switches = sum(one.table != other.table for one, other in pairwise(stores))
         is_by_turns = len(uses) > 1 and switches < min(uses.values()) / 2
-        if is_by_turns and len({sites[site].function for site in group}) > 1:
+        owners = {(store.table, sites[store.site].function) for store in stores}
+        are_apart = len(owners) == len(uses) > 2
+        if (is_by_turns or are_apart) and len({function for _, function in owners}) > 1:
             continue  # they are separate learners, and no coin chooses between them
         plain = Layout(group, predicts)
         ways = [plain]
@@ -110,7 +112,8 @@ def _updating_sites(part: Part) -> set[int]:
 def _holds_estimates(stores: list[Store]) -> bool:
     if "int" in stores[0].kind:  # then only by mistake
         return any(store.assigned % 1 for store in stores)
-    return len({store.assigned for store in stores}) > 1
+    values = {store.assigned for store in stores}
+    return len(values) > (1 if any(x % 1 for x in values) else 5)
 
 
 def _is_a_score(stores: list[Store]) -> bool:

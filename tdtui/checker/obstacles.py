@@ -169,8 +169,12 @@ def _why_stopped(error: Error, source: Source) -> str:
     advice = "Mend that line, or add --python with the Python in which it runs."
     if PYTHON_2.search(error.message):
         advice = "It is written for Python 2: update that line."
-    elif error.kind in ("EOFError", "SystemExit") or (place and ARGUMENTS.search(place.code)):
-        advice = "A check gives it no input and no arguments, so give those a default."
+    elif place and ARGUMENTS.search(place.code):
+        advice = "Give it its arguments, as in --args='4 0'."
+    elif error.kind in ("EOFError", "SystemExit"):
+        advice = (
+            "A check gives it no input, so give that a default. If it takes arguments, add --args."
+        )
     elif error.called:
         advice = f"{never_calls}, so it was tried on a small grid: add a call with your own world."
     return f"It stopped{where} with {error.kind}: {error.message.rstrip('.')}. {advice}"

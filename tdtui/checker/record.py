@@ -1,5 +1,6 @@
 """What the program was seen to do, as the events that `inside` sends."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -102,6 +103,7 @@ class Record:
     errors: list[Error] = field(default_factory=list)
     targets: tuple[str, int, list[float]] | None = None  # a function's file, line and results
     missing: list[str] = field(default_factory=list)  # packages
+    whole_rows: Counter[tuple[str, int]] = field(default_factory=Counter)  # by file and line
     unheard: list[Site] = field(default_factory=list)  # that never stored into their tables
     absent_function: str = ""
     out_of_time: bool = False
@@ -125,6 +127,8 @@ class Record:
                 return Pass(*facts)
             case "draw":
                 self.parts[-1].draws.append(Draw(*facts))
+            case "whole row":
+                self.whole_rows[facts[0], facts[1]] += 1
             case "gap":
                 return Gap()
             case "site":

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,6 +41,7 @@ class Source:
     cells: list[tuple[int, str]]  # each one's first line, and its code
     numbers: list[int | None]  # of the cells, as their owner counts them
     function: str = ""  # that the user picked
+    arguments: Sequence[str] = ()  # of its command line
     others: dict[str, list[str]] = field(default_factory=dict)  # files, by their running names
 
     @property
@@ -76,7 +78,7 @@ class Source:
         return self.place(file, nearest)
 
 
-def read_source(given: str) -> Source:
+def read_source(given: str, arguments: Sequence[str] = ()) -> Source:
     """`mine.py`, `mine.ipynb`, or either with `:name` for one function."""
     match = FILE_AND_NAME.fullmatch(given)
     if match is None:
@@ -90,7 +92,7 @@ def read_source(given: str) -> Source:
     for text in texts.values():
         cells.append((line, _as_python(text, is_a_cell=None not in texts)))
         line += cells[-1][1].count("\n") + 1
-    return Source(path.absolute(), cells, list(texts), match[2] or "")
+    return Source(path.absolute(), cells, list(texts), match[2] or "", arguments)
 
 
 def _code_cells(path: Path) -> dict[int | None, str]:

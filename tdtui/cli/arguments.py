@@ -3,6 +3,7 @@
 import argparse
 import ast
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -87,6 +88,9 @@ class Parser(argparse.ArgumentParser):
     def add_own_code(self) -> None:
         self.add_argument("--algo", "--method", metavar="NAME", help="the algorithm it should be")
         self.add_argument("--python", metavar="PATH", help="run the code with this interpreter")
+        self.add_argument(
+            "--args", type=shlex.split, default=[], metavar="'A B'", help="the code's own arguments"
+        )
 
     def add_job(self) -> None:
         self.add_argument("--episodes", default=500, metavar="N", help="in each run (500)")

@@ -69,10 +69,10 @@ def run(args: argparse.Namespace) -> int:
     with Exports(args, *files) as exports, working() as progress:
         progress("running it")
         if is_one:
-            found[files[0]] = examine(read_source(files[0]), algo, args.python).verdict
+            found[files[0]] = examine(read_source(files[0], args.args), algo, args.python).verdict
         else:
             for file, verdict in zip(
-                files, check_files(files, algo, args.python, jobs), strict=True
+                files, check_files(files, algo, args.python, args.args, jobs), strict=True
             ):
                 found[file] = verdict
                 progress(len(found) / len(files))

@@ -31,7 +31,7 @@ def parser() -> Parser:
 
 def run(args: argparse.Namespace) -> int:
     algo, seed = args.algo and checkable(args.algo), settings.read("seed", args.seed)
-    source = read_source(args.file)
+    source = read_source(args.file, args.args)
     need_a_terminal()
     with ExitStack() as stack:
         with working() as progress:

@@ -79,7 +79,7 @@ def main() -> None:
     folders = [copy, folder, os.path.dirname(folder)]
     sys.path[:] = [copy, *filter(None, sys.path), *folders[1:]]
     sys.meta_path.insert(2, Neighbours(program, folders))
-    sys.argv = [filename]
+    sys.argv = [filename, *request["arguments"]]
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = filename
 

@@ -100,7 +100,7 @@ class Pace:
         for _ in range(WANTED):
             part, updates, begun = self.parts, self.updates, self.restarts + self.resets
             yield from episodes
-            is_over_episodes = self.restarts + self.resets - begun >= max(1, len(episodes) - 1)
+            is_over_episodes = self.restarts + self.resets - begun >= len(episodes) - 1
             if not (is_over_episodes and part == self.parts and updates < self.updates < WANTED):
                 return
             self.has_hurried = True  # so what goes wrong from here on may be our doing

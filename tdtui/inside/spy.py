@@ -8,6 +8,7 @@
 ["draw", file, line, number, chance]  the random number that decides it, and what it is held to
 ["pass", file, line, loop, number]  a world with no `step` has moved, in that pass of a loop
 ["table", values]     the next store's table, whole; only when debugging
+["whole row", file, line]  every entry of a row has moved by the same amount
 ["gap"]               some events have been left out
 ["reset", observation]
 ["step", …]           see `Worlds.step`
@@ -20,7 +21,7 @@ import math
 import re
 from typing import Any, Callable, Sequence
 
-from .cells import Cell, Finder, as_number, plain, whole
+from .cells import WIDEST, Cell, Finder, as_number, plain, whole
 from .obliging import Outcome
 from .old_gym import scalar
 from .pace import Pace
@@ -126,24 +127,41 @@ class Spy:
         return root if is_filling else Target(self, site, root)
 
     def store(self, target: Target, key: Any, value: Any) -> None:
-        container = target.container
+        container, is_a_number = target.container, as_number(value) is not None
         try:
-            key_of_one, assigned = _one_entry(container, key, value, target.row_before)
-            cell = (
-                None
-                if assigned is None
-                else self.finder.find(target.root, target.path, container, key_of_one)
+            found = (
+                self._entry(target, key, value) if is_a_number else self._row(target, key, value)
             )
         except Exception:  # the store itself will say what is wrong
-            cell = None
-        if cell and target.site in self.shown_sites and id(cell.table) not in self._shown:
-            self._shown.add(id(cell.table))
-            self.report("table", whole(cell.table))
-        container[key] = scalar(value) if cell and target.row_before is None else value
-        if cell is not None and assigned is not None:
-            if target.row_before is not None:
-                cell = cell._replace(row=target.row_before)
-            self.record(target.site, cell, assigned)
+            found = None
+        if found and target.site in self.shown_sites and id(found[0].table) not in self._shown:
+            self._shown.add(id(found[0].table))
+            self.report("table", whole(found[0].table))
+        container[key] = scalar(value) if found and is_a_number else value
+        if found:
+            self.record(target.site, *found)
+
+    def _entry(self, target: Target, key: Any, value: Any) -> tuple[Cell, Any] | None:
+        cell = self.finder.find(target.root, target.path, target.container, key)
+        return cell and (cell, as_number(value))
+
+    def _row(self, target: Target, key: Any, value: Any) -> tuple[Cell, Any] | None:
+        """A whole row counts, if just one of its entries changes."""
+        if not TABLE.search(self.sites[target.site].table) or not 1 < len(value) <= WIDEST:
+            return None
+        if isinstance(target.container, dict) and key not in target.container:
+            return None
+        row = target.container[key]
+        before = target.row_before or [float(x) for x in row]
+        changes = {place: x - before[place] for place, x in enumerate(value) if x != before[place]}
+        if len(changes) == len(before) and len({round(x, 9) for x in changes.values()}) == 1:
+            self.report("whole row", *self.sites[target.site][:2])
+        if len(changes) != 1:
+            return None
+        [place] = changes
+        row = list(row) if isinstance(row, tuple) else row
+        cell = self.finder.find(target.root, [*target.path, key], row, place)
+        return cell and (cell._replace(row=before), float(value[place]))
 
     def record(self, number: int, cell: Cell, assigned: float) -> None:
         site, old = self.sites[number], cell.row[cell.place]
@@ -200,14 +218,3 @@ class Target:
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.spy.store(self, key, value)
-
-
-def _one_entry(
-    container: Any, key: Any, value: Any, row_before: list[float] | None
-) -> tuple[Any, float | None]:
-    """The key and the number. Adding to a whole row counts, if it changes just one entry."""
-    if row_before is None:
-        return key, as_number(value)
-    changed = [place for place, x in enumerate(value.tolist()) if x != row_before[place]]
-    keys = [each for each in (key if isinstance(key, tuple) else [key]) if each != slice(None)]
-    return (*keys, changed[0]), float(value[changed[0]]) if len(changed) == 1 else None

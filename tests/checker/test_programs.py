@@ -145,7 +145,7 @@ def test_a_notebook_with_magics_and_a_broken_cell(tdtui):
                 "range(10**9)",
                 "range(size)",
             ),
-            "no arguments",
+            "--args",
         ),
         (("np.max(Q[next_state])", "np.median(Q[next_state])"), "no one-step rule"),
         (("if np.random.rand() <", "if episode < 10**6 or np.random.rand() <"), "never ran"),
