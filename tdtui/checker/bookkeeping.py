@@ -125,3 +125,13 @@ def whole_rows(record: Record, source: Source) -> Finding | None:
             )
             return Finding("update-arithmetic", message, place)
     return None
+
+
+def shared_rows(record: Record, source: Source) -> Finding | None:
+    if record.shared_rows is None:
+        return None
+    message = (
+        "Several states share one row of the table, so an update of one changes them all. That is "
+        "what [row] * n and dict.fromkeys(states, row) make. Give each state a new row."
+    )
+    return Finding("unknown", message, source.place(*record.shared_rows))

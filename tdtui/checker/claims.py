@@ -13,6 +13,7 @@ NAMES = {  # each is taken out of the text before the next is looked for
 }
 OUTPUT = re.compile(r".*(print\(|title|label|legend).*")
 FAMILY = {"expected-sarsa": "sarsa", "double-q": "q-learning"}
+SIGNS = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
 SETTINGS = {
     "alpha": r"alpha|lr|learn(?:ing)?_?rate|step_?size",
     "gamma": r"gamma|discount(?:_?factor|_?rate)?",
@@ -32,7 +33,7 @@ def algorithms_in(text: str) -> set[str]:
 def likely_algorithm(source: Source, site: Site) -> str | None:
     """By the nearest name that speaks of one."""
     remarks = OUTPUT.sub("", _text(source, site))
-    for text in (site.function, source.path.stem, remarks):
+    for text in (site.function.rpartition(".")[2], site.function, source.path.stem, remarks):
         if named := algorithms_in(text):
             return named.pop() if len(named) == 1 else None
     return None
@@ -46,7 +47,7 @@ def broken_claim(source: Source, site: Site, algo: str) -> str | None:
     claimed = likely_algorithm(source, site)
     if algo == "td0" or claimed in (None, algo, FAMILY.get(algo)):
         return None
-    is_its_name = "." not in site.function and algorithms_in(site.function) - {"q-learning"}
+    is_its_name = claimed in algorithms_in(site.function.rpartition(".")[2]) - {"q-learning"}
     mentioned = algorithms_in(f"{source.path.stem} {_text(source, site)}")
     return claimed if is_its_name or not mentioned & {algo, FAMILY.get(algo)} else None
 

@@ -1,17 +1,19 @@
 """Findings about how episodes end: what the last step's update does, and whether there is one."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from tdtui.checker import wording
-from tdtui.checker.fitting import Fit, Term
+from tdtui.checker.fitting import Fit
 from tdtui.checker.reading import Reading
 from tdtui.checker.record import Pass, Store
 from tdtui.checker.situations import Move, Situation, is_discrete
 from tdtui.checker.verdict import Finding
+from tdtui.inside.rewriting import REWARD
 
 BOOTSTRAP = "After a terminal step nothing more is to be had, so the target is R alone."
 HARMLESS_BOOTSTRAP = (
@@ -22,6 +24,11 @@ IN_ANY_WORLD = (
     "The book's pseudocode allows this only while a terminal state's values are 0, and they are "
     "not where it looks just like a live state, as in Blackjack."
 )
+DROPPED = (
+    "Nothing is learned from an episode's last step: the loop ends after the move and before the "
+    f"update. It needs its update like any other. {BOOTSTRAP}"
+)
+TOTAL = re.compile(r"total|sum|cum|episode", re.IGNORECASE)
 TRUNCATION = (
     "An episode that is only cut short has not ended: the next state keeps its worth, so only "
     "`terminated` may drop it from the target."
@@ -39,12 +46,9 @@ def last_update(reading: Reading, s: Situation) -> LastUpdate | None:
     """None if it is not an update toward any reward that we know of."""
     fit = reading.fit
     assert fit
-    rewards = _possible_rewards(fit, s)
-    worths = _possible_worths(reading, s)
-    for reward in rewards:
-        for worth in worths:
-            if fit.gives(s, worth, reward):
-                return LastUpdate(worth, reward)
+    for reward, worth in product(_possible_rewards(fit, s), _possible_worths(reading, s)):
+        if fit.gives(s, worth, reward):
+            return LastUpdate(worth, reward)
     return next((LastUpdate(0.0, x) for x in s.fresh.values() if fit.gives(s, 0.0, x)), None)
 
 
@@ -52,6 +56,8 @@ def about_endings(reading: Reading) -> Iterator[Finding]:
     if reading.moves or reading.is_a_target:
         yield from _terminal_steps(reading)
         yield from _truncated_steps(reading)
+        if reading.moves and reading.moves[0].step.terminated is None:
+            yield from list(_dropped_last_steps(reading)) or _unseen_endings(reading)
     else:
         yield from list(_dropped_last_moves(reading)) or _unseen_endings(reading)
 
@@ -105,7 +111,10 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
     odd = [
         s for s, last in found if last is None and s.step and not s.step.staged and s.new != s.old
     ]
-    if len(skipped) > len(real) / 2:
+    paying = [move for move in real if move.step.reward]
+    misled = [(s, last) for s, last in found if last and _has_the_wrong_reward(fit, s, last)]
+    if len(skipped) > len(real) / 2 or len(set(skipped) & set(paying)) > max(2, 0.9 * len(paying)):
+        skipped.sort(key=lambda move: not move.step.reward)
         move = skipped[0]
         paid = (
             ""
@@ -119,7 +128,16 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
             reading.place_of(move.situation) if move.situation else reading.place_of_step(move),
         )
     elif outright:
-        yield _set_outright(reading, outright)
+        yield _set_outright(reading, [move.set_to for move in outright if move.set_to])
+    elif len(misled) > 2:
+        s, last = misled[0]
+        message = (
+            f"{wording.facts(s, fit, s.step and s.step.reward)}: your target is "
+            f"{wording.number(last.reward)}. {BOOTSTRAP}"
+        )
+        yield Finding("update-arithmetic", message, reading.place_of(s))
+    elif len(odd) > 2 and not reading.is_a_target and any(s.new in s.fresh.values() for s in odd):
+        yield _set_outright(reading, [s.store for s in odd if s.store])
     elif len(odd) > 2 or (odd and reading.is_a_target):
         s = odd[0]
         old, yours, right = map(wording.number, (s.old, s.new, fit.new(s, 0.0)))
@@ -127,13 +145,30 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
             f"{wording.facts(s, fit)} and an old value of {old}: your new value is {yours}, "
             f"and the right one is {right}. {BOOTSTRAP}"
         )
-        is_certain = reading.is_a_target or not any(s.new in s.fresh.values() for s in odd)
-        yield Finding("update-arithmetic", message, reading.place_of(s), is_certain)
+        yield Finding("update-arithmetic", message, reading.place_of(s))
 
 
-def _set_outright(reading: Reading, moves: list[Move]) -> Finding:
+def _has_the_wrong_reward(fit: Fit, s: Situation, last: LastUpdate) -> bool:
+    """Its last target is 0 though it has a reward in hand, or is the sum of all the rewards."""
+    if (
+        s.step is None
+        or s.step.staged
+        or not s.step.reward
+        or fit.gives(s, last.worth, s.step.reward)
+    ):
+        return False
+    rewards = {text: x for text, x in s.fresh.items() if REWARD.search(text)}
+    used = [text for text, x in rewards.items() if fit.gives(s, last.worth, x)]
+    if used:
+        return all(map(TOTAL.search, used))
+    is_wiped = any(
+        s.step.reward == x for text, x in s.fresh.items() if "+" in text and "rew" in text
+    )
+    return not last.reward and is_wiped
+
+
+def _set_outright(reading: Reading, stores: list[Store]) -> Finding:
     """That is harmless only where the same action in the same state always ends the episode."""
-    stores = [move.set_to for move in moves if move.set_to]
     updated = {
         (s.store.state, s.store.column) for s in reading.situations if s.store and not s.ends
     }
@@ -171,7 +206,7 @@ def is_skipped(reading: Reading, move: Move) -> bool:
 
 def _possible_rewards(fit: Fit, s: Situation) -> list[float]:
     """Many programs put a reward of their own in place of the last one."""
-    named = [x for text, x in s.fresh.items() if "rew" in text.lower() and Term(text).is_plain]
+    named = [x for text, x in s.fresh.items() if REWARD.search(text)]
     return [fit.reward.of(s), *([s.step.reward] if s.step and s.step.reward else []), *named]
 
 
@@ -209,6 +244,8 @@ def _truncated_steps(reading: Reading) -> Iterator[Finding]:
         worths = fit.worths(s) or [s.fresh[text] for text in reading.carriers & s.fresh.keys()]
         if last is None or last.worth or any(fit.gives(s, x, last.reward) for x in worths):
             continue
+        if last.reward not in _possible_rewards(fit, s):
+            continue
         example = f"{wording.facts(s, fit, last.reward)}: your target is R alone."
         if worths:
             example = wording.compared(s, fit, fit, 0.0, worths[0], last.reward)
@@ -239,14 +276,20 @@ def _dropped_last_moves(reading: Reading) -> Iterator[Finding]:
             for one, other in pairwise(own)
             if isinstance(one, Pass) and isinstance(other, Pass) and other.number == 1 < one.number
         ]
-        # At a limit on steps they would all be of one length.
-        if learned > 0.9 * len(reading.situations) and len({each.number for each in dropped}) > 2:
-            yield Finding(
-                "skipped-update",
-                "Nothing is learned from an episode's last step: the loop ends after the move and "
-                f"before the update. It needs its update like any other. {BOOTSTRAP}",
-                reading.source.place(dropped[0].file, dropped[0].line),
-            )
+        if learned > 0.9 * len(reading.situations) and _are_real_ends(dropped):
+            yield Finding("skipped-update", DROPPED, reading.source.place(*dropped[0][:2]))
+
+
+def _dropped_last_steps(reading: Reading) -> Iterator[Finding]:
+    """The same, where there is a `step`, but it does not say when an episode ends."""
+    dropped = [m for m in reading.moves if m.next_action is None and is_skipped(reading, m)]
+    if _are_real_ends(dropped):
+        yield Finding("skipped-update", DROPPED, reading.place_of_step(dropped[0]))
+
+
+def _are_real_ends(lasts: Sequence[Pass | Move]) -> bool:
+    """At a limit on steps they would all be of one length."""
+    return len({each.number for each in lasts}) > 2
 
 
 def _unseen_endings(reading: Reading) -> Iterator[Finding]:
@@ -265,7 +308,8 @@ def _unseen_endings(reading: Reading) -> Iterator[Finding]:
     if len(early) <= 2 or all(fit.worth_used(s) is not None for s, _ in early):
         return
     s, last = early[0]
-    if fit.theory.algo == "td0" and len({last.worth for _, last in early}) <= 2:
+    is_paid_twice = all(last.reward > 0.5 * last.worth > 0 for _, last in early)
+    if fit.theory.algo == "td0" and len({x.worth for _, x in early}) <= 2 and not is_paid_twice:
         message = "A terminal state has a value that is not 0, which stands for the last reward."
         yield Finding("terminal-bootstrap", message, reading.place_of(s), False)
         return

@@ -49,6 +49,7 @@ def about_exploring(reading: Reading) -> Iterator[Finding]:
     free = [c for c in choices if all((c.situation.state, a) in tried for a in range(len(c.q)))]
     fault = (
         _from_the_wrong_row(reading, choices)
+        or _epsilon_lost(reading, choices)
         or _never_explores(reading, choices)
         or _never_explored(reading, choices, tried)
         or _wrong_rate(reading, free if has_masks else choices)
@@ -73,10 +74,18 @@ def why_all_at_random(reading: Reading) -> str:
 def _misdrawn(reading: Reading) -> Finding | None:
     """The random number that is compared with ε."""
     draws = [draw for draw in reading.part.draws if draw[:2] == reading.part.draws[0][:2]]
-    if len(draws) < 30 or not all(draw.chance <= 1 for draw in draws):  # it may be in per cent
+    if len(draws) < 30:
         return None
-    numbers = [draw.number for draw in draws]
+    numbers, chances = [draw.number for draw in draws], [draw.chance for draw in draws]
     place = reading.source.place(draws[0].file, draws[0].line)
+    if max(numbers) <= 1 < sorted(chances)[len(draws) // 4] and chances[-1] >= max(chances[0], 3):
+        message = (
+            f"The ε here is {wording.number(chances[-1])}, so every random number is below it. It "
+            "should be a chance, from 0 to 1."
+        )
+        return Finding("biased-exploration", message, place)
+    if max(chances) > 1:  # it may be in per cent
+        return None
     if sum(one == other for one, other in pairwise(numbers)) > 0.6 * len(draws) and any(
         x % 1 for x in numbers
     ):
@@ -190,6 +199,22 @@ def _explains(choices: list[Choice], epsilon: Callable[[Choice], float]) -> bool
     )
 
 
+def _epsilon_lost(reading: Reading, choices: list[Choice]) -> Finding | None:
+    """It is handed on for an episode's first action, and left at 0 for the others."""
+    chances = [draw.chance for draw in reading.part.draws]
+    lone = sum(
+        not a and b > 0 and not c
+        for a, b, c in zip(chances, chances[1:], chances[2:], strict=False)
+    )
+    if not 5 <= lone < 0.3 * len(chances) or sum(choice.explores for choice in choices) > lone:
+        return None
+    message = (
+        f"ε is {wording.number(max(chances))} for {len(chances) - chances.count(0):,} of "
+        f"{len(chances):,} choices, and 0 for the rest. Is it passed on in every call?"
+    )
+    return Finding("biased-exploration", message, reading.search(COMPARISON))
+
+
 def _never_explores(reading: Reading, choices: list[Choice]) -> Finding | None:
     if sum(choice.explores for choice in choices) > 2:
         return None
@@ -215,19 +240,25 @@ def _never_explores(reading: Reading, choices: list[Choice]) -> Finding | None:
 def _never_explored(
     reading: Reading, choices: list[Choice], tried: set[tuple[object, int]]
 ) -> Finding | None:
-    """An action is passed over only where it is legal, and no worse than the one explored."""
+    """An action is passed over only where it is legal and, for a softmax, no worse."""
     explorations = [choice for choice in choices if choice.explores]
     drawn, ever = Counter(choice.action for choice in explorations), {action for _, action in tried}
+    is_even = any(_explains(choices, epsilon) for epsilon in _chances(reading, choices).values())
+    is_even &= reading.part.choosing is not None
     passed_over = Counter(
         action
         for choice in explorations
         for action, value in enumerate(choice.q)
-        if value >= choice.q[choice.action]
+        if (value >= choice.q[choice.action] or is_even)
         and action not in choice.best
         and ((choice.situation.state, action) in tried or action not in ever)
     )
     width = max(len(choice.q) for choice in choices)
-    never = [a for a in range(width) if not drawn[a] and passed_over[a] >= 20]
+    never = [
+        a
+        for a in range(width)
+        if not drawn[a] and passed_over[a] >= (14 * (width - 1) if is_even else 20)
+    ]
     if len(drawn) == 1 and len(explorations) > 60 and width > 2:
         never = [action for action in range(width) if not drawn[action]]
     unused = [a for a in range(width) if a not in ever and len(explorations) > 50 * width]

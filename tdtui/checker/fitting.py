@@ -132,8 +132,9 @@ def best_fit(
     found = None
     with np.errstate(all="ignore"):
         for seed in _spread([s for s in seeds if not s.may_end] or seeds, SEEDS):
-            guesses = set(islice(_guesses(seed, steady, theories), MOST_GUESSES))
-            if len(guesses) == MOST_GUESSES:  # so many fit this update that it tells nothing
+            guessed = list(islice(_guesses(seed, steady, theories), 4 * MOST_GUESSES))
+            guesses = {fit for fit in guessed if _is_sensible(fit, seed)}
+            if max(len(guessed) // 4, len(guesses)) >= MOST_GUESSES:  # this update tells nothing
                 continue
             for fit in sorted(guesses - tried, key=lambda fit: _rank(fit, wanted)):
                 tried.add(fit)
@@ -218,9 +219,7 @@ def _guesses(s: Situation, steady: set[str], theories: Sequence[Theory]) -> Iter
         low, high = worths_in_order.searchsorted([needed - margin, needed + margin])
         for a, r, g in np.argwhere((high > low) & (abs(slope) > 1e-7)).tolist():
             for _, theory, epsilon in options[low[a, r, g] : high[a, r, g]]:
-                fit = Fit(theory, form, alphas[a], rewards[r], gammas[g], epsilon)
-                if _is_sensible(fit, s):
-                    yield fit
+                yield Fit(theory, form, alphas[a], rewards[r], gammas[g], epsilon)
 
 
 def _is_sensible(fit: Fit, s: Situation) -> bool:

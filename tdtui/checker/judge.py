@@ -11,8 +11,19 @@ situations, with the formula that they follow.
 """
 
 from dataclasses import replace
+from itertools import islice
 
-from tdtui.checker import bookkeeping, endings, episodes, exploring, obstacles, rule, targets
+from tdtui.checker import (
+    bookkeeping,
+    endings,
+    episodes,
+    exploring,
+    mixups,
+    obstacles,
+    rule,
+    targets,
+)
+from tdtui.checker.claims import SIGNS
 from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
 from tdtui.checker.mistakes import RIGHT_FORM
 from tdtui.checker.reading import Reading, read
@@ -20,8 +31,6 @@ from tdtui.checker.record import Error, Part, Record, Site
 from tdtui.checker.situations import Layout
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding, Learner, Verdict
-
-WORTH_A_MENTION = 200  # updates of a learner that could not be read, beside one that could
 
 
 def readings_of(record: Record, source: Source, wanted: str | None) -> list[Reading]:
@@ -51,11 +60,12 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     learners: dict[tuple[str | None, object], Learner] = {}
     overall = [episodes.only_one(part, source) for part in record.parts]
     overall += [episodes.forgetting(readings), bookkeeping.whole_rows(record, source)]
+    overall.append(bookkeeping.shared_rows(record, source))
     findings = list(filter(None, overall))
     unread = []
     for reading in readings:
         own = findings_of(reading, wanted)
-        if reading.fit or own:
+        if reading.fit or any(finding.is_fault for finding in own):
             learner = _learner(reading, wanted)
             learners.setdefault((learner.algo, learner.place), learner)
             findings += own
@@ -68,14 +78,17 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     findings += [
         obstacles.crash(error, source) for error in theirs if error.was_learning or error.called
     ][:1]
+    if not any(finding.is_fault for finding in findings):  # or it may be said twice
+        findings += islice(mixups.about_mixups(source, "sarsa" in algos), 1)
     places = {learner.place for learner in learners.values()}
     doubts = [obstacles.cut_short(record, source)]
     if not wanted:
         doubts.append(obstacles.part_not_run(record, source, readings))
+        doubts.append(obstacles.update_passed_over(record, source, readings))
     for reading in unread:
         place, size = reading.place_of(), len(reading.situations)
         read_there = [len(r.situations) for r in readings if r.fit and r.place_of() == place]
-        if size > WORTH_A_MENTION and (place not in places or size > sum(read_there)):
+        if size > obstacles.WORTH_A_MENTION and (place not in places or size > sum(read_there)):
             why = obstacles.why_unread(reading)
             if obstacles.is_another_method(reading):
                 findings.append(Finding("unchecked-part", why, is_fault=False))
@@ -152,8 +165,7 @@ def _how(readings: list[Reading]) -> str:
     updates = f"{sum(len(reading.situations) for reading in readings):,} updates"
     if not first.given:
         return f"It was watched through {updates} in the world that it sets up."
-    signs = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
-    given = ", ".join(f"{sign} {first.given[n]:g}" for n, sign in signs.items() if n in first.given)
+    given = ", ".join(f"{sign} {first.given[n]:g}" for n, sign in SIGNS.items() if n in first.given)
     world = "the world that it sets up" if first.given.get("own_world", True) else "a small grid"
     world = first.given.get("world", world)
     return (

@@ -30,7 +30,7 @@ def layouts_of(part: Part, sites: dict[int, Site]) -> Iterator[Layout]:
             continue  # they are separate learners, and no coin chooses between them
         plain = Layout(group, predicts)
         ways = [plain]
-        if len(uses) == 2 and not (predicts or is_by_turns):
+        if len(uses) == 2 and not predicts and switches > 4:
             ways.insert(0, plain._replace(tables=tuple(uses)))
         firsts = tuple(dict.fromkeys(store.state[0] for store in stores if len(store.state) > 1))
         if len(uses) == 1 and len(firsts) == 2 and not predicts:
@@ -101,6 +101,7 @@ def _updating_sites(part: Part) -> set[int]:
         and recalled[site] > 0.7 * revisits[site] > 0
         and _holds_estimates(stores)
         and not _is_a_score(stores)
+        and len({(store.state, store.column) for store in stores}) > 1
         and len({round(store.assigned - store.row[store.place], 9) for store in stores}) > 1
     }
     blending = {site for site in by_site if blends[site] > 0.9 * len(by_site[site])}
@@ -139,7 +140,8 @@ def _predicts(part: Part, sites: frozenset[int], stores: list[Store], name: str)
     name = name.rpartition(".")[2].lower().lstrip("_")
     if re.search(r"^q|_q|action", name):
         return False
-    if len({len(store.row) for store in stores}) > 1 and all(store.state for store in stores):
+    widths = {len(store.row) for store in stores[len(stores) // 2 :] if store.state}
+    if len(widths) > 1 and not pairs:
         return False  # each state has its own number of actions
     return (
         bool(pairs)

@@ -1,6 +1,7 @@
 """Why a program could not be judged, and whether that is its own doing."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from tdtui.checker import claims
@@ -11,6 +12,8 @@ from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 from tdtui.inside.pace import ENOUGH
 from tdtui.inside.spy import MOST_DRAWS
+
+WORTH_A_MENTION = 200  # updates of a learner that could not be read, beside one that could
 
 # These can come of the way that we run it, or of another version of a package.
 NOT_THEIRS = {
@@ -91,6 +94,21 @@ def part_not_run(record: Record, source: Source, readings: list[Reading]) -> str
     return ""
 
 
+def update_passed_over(record: Record, source: Source, readings: list[Reading]) -> str:
+    """It looks like a TD update and ran often, but its stores did not behave like one's."""
+    read = {site for reading in readings for site in reading.layout.sites}
+    events = (event for part in record.parts for event in part.events)
+    for number, count in Counter(e.site for e in events if isinstance(e, Store)).items():
+        place = source.place(*record.sites[number][:2])
+        code = place.code if place and number not in read and count > WORTH_A_MENTION else ""
+        if BOOTSTRAPS.search(code) and claims.ALPHA_TIMES.search(code):
+            return (
+                f"The update at {place} (`{code}`) does not find the values that it left. Does "
+                "something else change its table, or make it anew?"
+            )
+    return ""
+
+
 def never_ran(record: Record, source: Source) -> Iterator[Finding]:
     """Updates in a branch or a class that the program does not use."""
     for site in record.unheard:
@@ -127,6 +145,8 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
             f"All its values were still 0 after {len(stores):,} updates, which tells no rule from "
             "another. For the check, let it explore more, or use a smaller world."
         )
+    if passed_over := update_passed_over(record, source, unread):
+        return passed_over
     if any(isinstance(event, Step) for part in record.parts for event in part.events):
         return (
             "It takes steps, but no update of a table was seen. Write the update as an assignment "

@@ -104,6 +104,7 @@ class Record:
     targets: tuple[str, int, list[float]] | None = None  # a function's file, line and results
     missing: list[str] = field(default_factory=list)  # packages
     whole_rows: Counter[tuple[str, int]] = field(default_factory=Counter)  # by file and line
+    shared_rows: tuple[str, int] | None = None  # where a store showed it
     unheard: list[Site] = field(default_factory=list)  # that never stored into their tables
     absent_function: str = ""
     out_of_time: bool = False
@@ -129,6 +130,8 @@ class Record:
                 self.parts[-1].draws.append(Draw(*facts))
             case "whole row":
                 self.whole_rows[facts[0], facts[1]] += 1
+            case "shared rows":
+                self.shared_rows = facts[0], facts[1]
             case "gap":
                 return Gap()
             case "site":

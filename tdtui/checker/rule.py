@@ -102,8 +102,7 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
         yield finding("update-arithmetic", why, fit._replace(alpha=right.alpha))
     if reward := _reward_meant(reading):
         yield finding("update-arithmetic", reward[1], fit._replace(reward=right.reward))
-    if reading.layout.tables:
-        yield from _coin(reading)
+    yield from _coin(reading) if reading.layout.tables else _one_table_with_two_names(reading)
 
 
 def unexplained(reading: Reading, algo: str) -> Finding | None:
@@ -142,7 +141,12 @@ def _is_mistaken(reading: Reading) -> bool:
     fit = reading.fit
     if fit is None or fit.theory.weights is None or reading.is_a_target:
         return fit is None or bool(fit.theory.fault)
-    if not fit.theory.fault and fit.epsilon.is_plain:
+    is_on_policy = reading.part.draws and "target" not in fit.epsilon.text.lower()
+    if (
+        not fit.theory.fault
+        and fit.epsilon.is_plain
+        and not (is_on_policy and _has_another_epsilon(reading))
+    ):
         return False
     expected = variance = explored = 0.0
     for s in [s for s in reading.situations[:3000] if s.row and len(set(s.row)) > 1]:
@@ -154,6 +158,16 @@ def _is_mistaken(reading: Reading) -> bool:
         expected, variance = expected + chance, variance + chance * (1 - chance)
         explored += s.old < max(s.row)
     return bool(abs(explored - expected) > FAR * variance**0.5 + 0.03 * expected)
+
+
+def _has_another_epsilon(reading: Reading) -> bool:
+    """Than the one in its weights, when it acts."""
+    assert reading.fit
+    weighed = {reading.fit.epsilon.of(s) for s in reading.situations}
+    acted = {draw.chance for draw in reading.part.draws}
+    return not any(
+        min(abs(x - y), abs(1 - x - y)) < 0.02 for x in weighed for y in list(acted)[:50]
+    )
 
 
 def _epsilon(reading: Reading) -> Term:
@@ -180,9 +194,11 @@ def _ignored(reading: Reading, setting: str) -> float | None:
     if fit is None:
         return given
     term: Term = getattr(fit, setting)
-    if given is not None:
+    is_passed_on = reading.site.function != reading.given.get("function")  # perhaps changed
+    if given is not None and not (is_passed_on and claims.setting_in(term.text) == setting):
         return given if reading.constant(term) not in (given, None) else None
     is_another = claims.setting_in(term.text) not in (None, setting)
+    is_another |= bool(re.search("decay|explor", term.text, re.IGNORECASE)) and setting == "gamma"
     if reading.is_a_target or not (term is ONE or is_another):
         return None
     used = " ".join(reading.situations[-1].numbers).lower()
@@ -209,10 +225,13 @@ def _are_swapped(reading: Reading) -> bool:
 
 
 def _reward_meant(reading: Reading) -> tuple[Term, str] | None:
-    """The step's reward, and why, if the target has a running total in its place."""
+    """The step's reward, and why, if the target has none, or a running total."""
     fit = reading.fit
-    if fit is None or not fit.reward.text:
+    if fit is None:
         return None
+    paid = [s for s in ordinary(reading.situations)[:1000] if abs(WORLDS_REWARD.of(s)) > 0.2]
+    if len(paid) > 20 and not (fit.has_the_reward or any(map(fit.reward.of, paid))):
+        return WORLDS_REWARD, "The reward is left out of the target."
     pairs = pairwise(reading.situations[:1000])
     gains = [(s, fit.reward.of(s) - fit.reward.of(b)) for b, s in pairs if not b.is_last]
     gains = [(s, gain) for s, gain in gains if gain and gain != fit.reward.of(s)]
@@ -221,6 +240,23 @@ def _reward_meant(reading: Reading) -> tuple[Term, str] | None:
         if 20 < 0.95 * len(gains) < sum(abs(term.of(s) - gain) < 1e-9 for s, gain in gains):
             return term, f"`{fit.reward.text}` is the sum of the rewards so far. Use this step's."
     return None
+
+
+def _one_table_with_two_names(reading: Reading) -> Iterator[Finding]:
+    stores = [s.store for s in reading.situations if s.store and not s.ends]
+    sites = Counter(reading.sites[store.site] for store in stores).most_common(2)
+    if len(sites) == 2 and len({store.table for store in stores}) == 1:
+        (one, _), (other, count) = sites
+        if (
+            one.function == other.function
+            and one.table != other.table
+            and count > 0.4 * len(stores)
+        ):
+            message = (
+                f"`{one.table}` and `{other.table}` are two names for one table, so it both picks "
+                "and values the next action. Make each of them afresh."
+            )
+            yield Finding("one-table-target", message, reading.place_of())
 
 
 def _coin(reading: Reading) -> Iterator[Finding]:

@@ -75,7 +75,7 @@ class Situation:
     next_v: float | None = None
     tried: frozenset[int] = frozenset()  # the actions that have been taken there
     guessed: bool = False  # an entry had not been seen, and was taken to have its first value
-    may_end: bool = False  # with no `step` to go by: its loop ended before the next update
+    may_end: bool = False  # with no flag to go by: its loop ended before the next update
 
     @property
     def step(self) -> Step | None:
@@ -202,6 +202,10 @@ class Follower:
             assert last.store
             after = following.store if following else None
             last.may_end = after is None or after.restarts > last.store.restarts
+        elif last.move.step.terminated is None:  # its world gives no sign of an end
+            last.may_end = not (
+                following and following.move and following.move.episode == last.move.episode
+            )
         self.rows[last.side, last.state] = last.row
         if following and (following.side, following.state) == (last.side, last.state):
             unchanged = following.row.copy()

@@ -194,8 +194,14 @@ class Rewriter(ast.NodeTransformer):
     # The world
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
         called = node.func
+        if getattr(called, "attr", "") == "binomial" and len(node.args) == 2:
+            chance = self.text(node.args[1])
+            if ABOUT_EXPLORING.search(chance):
+                node.args[1] = self.noted(node.args[1])
+                place = self.filename, node.lineno
+                return ast.copy_location(_ask("choose", place, chance, node), node)
+        self.generic_visit(node)
         is_a_cast = isinstance(called, ast.Name) and called.id in ("int", "float")
         if is_a_cast and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
             node.args = [_ask("scalar", node.args[0])]

@@ -9,6 +9,7 @@
 ["pass", file, line, loop, number]  a world with no `step` has moved, in that pass of a loop
 ["table", values]     the next store's table, whole; only when debugging
 ["whole row", file, line]  every entry of a row has moved by the same amount
+["shared rows", file, line]  several states have one and the same row
 ["gap"]               some events have been left out
 ["reset", observation]
 ["step", …]           see `Worlds.step`
@@ -139,7 +140,20 @@ class Spy:
             self.report("table", whole(found[0].table))
         container[key] = scalar(value) if found and is_a_number else value
         if found:
+            self._notice_sharing(target)
             self.record(target.site, *found)
+
+    def _notice_sharing(self, target: Target) -> None:
+        """As in `[[0] * 4] * 16`, whose rows are all one list."""
+        site, rows = self.sites[target.site], target.root
+        if target.site in self._heard or not (target.path and TABLE.search(site.table)):
+            return
+        for key in target.path[:-1]:
+            rows = rows[key]
+        if isinstance(rows, (list, dict)):
+            others = rows.values() if isinstance(rows, dict) else rows
+            if sum(row is target.container for row in others) > 1:
+                self.send(("shared rows", *site[:2]))
 
     def _entry(self, target: Target, key: Any, value: Any) -> tuple[Cell, Any] | None:
         cell = self.finder.find(target.root, target.path, target.container, key)
