@@ -25,7 +25,7 @@ from tdtui.checker import (
 )
 from tdtui.checker.claims import SIGNS
 from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
-from tdtui.checker.mistakes import RIGHT_FORM
+from tdtui.checker.mistakes import RIGHT_FORM, STALE
 from tdtui.checker.reading import Reading, read
 from tdtui.checker.record import Error, Part, Record, Site
 from tdtui.checker.situations import Layout
@@ -133,7 +133,8 @@ def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
             findings += filter(None, [rule.unexplained(reading, wanted or "q-learning")])
         return findings
     findings += rule.about_the_rule(reading, rule.algo_of(reading, wanted), wanted)
-    findings += endings.about_endings(reading)
+    if reading.fit.theory.why != STALE:  # which never looks at a terminal state
+        findings += endings.about_endings(reading)
     if not reading.is_a_target and not any(each.name == "integer-table" for each in findings):
         findings += exploring.about_exploring(reading)
     return findings

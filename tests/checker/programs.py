@@ -110,6 +110,72 @@ for episode in range(500):
         s = s_next
 """
 
+CORRIDOR = """\
+import random
+
+alpha, gamma, epsilon = 0.3, 0.9, 0.2
+Q = [[0.0, 0.0, 0.0] for _ in range(6)]
+
+def move(state, action):
+    to = max(0, state + action - 1)
+    return to, 4 if to == 5 else -1, to == 5
+
+def choose(state, epsilon=0):
+    if random.random() < epsilon:
+        return random.randrange(3)
+    return Q[state].index(max(Q[state]))
+
+def learn(alpha, gamma, epsilon):
+    for episode in range(2000):
+        state, done, total = 0, False, 0
+        action = choose(state, epsilon)
+        for t in range(50):
+            next_state, reward, done = move(state, action)
+            total += reward
+            next_action = choose(next_state, epsilon)
+            target = reward + gamma * Q[next_state][next_action]
+            Q[state][action] += alpha * (target - Q[state][action])
+            state, action = next_state, next_action
+            if done:
+                break
+
+learn(alpha, gamma, epsilon)
+"""
+
+FOR_A_MISSING_WORLD = """\
+import random
+
+def q_learning(env, episodes, lr, discount, delta):
+    Q = [[0.0] * env.num_actions() for _ in range(env.state_size)]
+    for _ in range(episodes):
+        s = env.reset()
+        while not env.is_terminal(s):
+            a = env.sample() if random.random() < delta else Q[s].index(max(Q[s]))
+            reward, s2 = env.step(s, a)
+            Q[s][a] += lr * (reward + discount * max(Q[s2]) - Q[s][a])
+            s = s2
+"""
+
+CAR = """\
+import gymnasium as gym
+import numpy as np
+
+env = gym.make("MountainCar-v0")
+Q = np.zeros((10, 10, 3))
+
+def place(observation):
+    return tuple(((observation - [-1.2, -0.07]) / [0.181, 0.0141]).astype(int))
+
+for episode in range(5000):
+    s, terminated, truncated = place(env.reset()[0]), False, False
+    while not (terminated or truncated):
+        a = np.random.randint(3) if np.random.rand() < 0.1 else Q[s].argmax()
+        observation, reward, terminated, truncated, _ = env.step(a)
+        ahead = 0 if terminated else Q[place(observation)].max()
+        Q[s][a] += 0.1 * (reward + 0.9 * ahead - Q[s][a])
+        s = place(observation)
+"""
+
 
 def write(text, *edits, name="mine.py"):
     for right, wrong in zip(edits[::2], edits[1::2], strict=True):
