@@ -20,6 +20,11 @@ HARMLESS_BOOTSTRAP = (
     "The target adds the value of S′ even after a terminal step. That does no harm while a "
     "terminal state's values stay 0. To be safe in any world, make the target R alone there."
 )
+SHARED_BIN = (
+    "Its updates were right, but it adds the value of S′ even after a terminal step. That goes "
+    "wrong as soon as a live state falls into the same bin as a terminal one, which a longer run "
+    "may bring. Make the target R alone there, to be sure."
+)
 IN_ANY_WORLD = (
     "The book's pseudocode allows this only while a terminal state's values are 0, and they are "
     "not where it looks just like a live state, as in Blackjack."
@@ -68,18 +73,23 @@ def with_no_formula(reading: Reading) -> Iterator[Finding]:
 
 
 def why_in_doubt(reading: Reading, findings: list[Finding]) -> str:
-    """It never came to a real end, and what it does at one cannot be told from ours."""
+    """What it does at a real end may be wrong, and the check has not been able to tell."""
     ends = [move for move in reading.moves if move.step.terminated]
     cap = hidden_limit(reading)
-    if not ends or any(not move.step.staged and move.number != cap for move in ends):
+    leans_on_it = any(finding.message == HARMLESS_BOOTSTRAP for finding in findings)
+    if not ends:
         return ""
+    if any(not move.step.staged and move.number != cap for move in ends):
+        is_binned = reading.part.world.get("is_gymnasium") and not is_discrete(
+            ends[0].step.observation
+        )
+        return SHARED_BIN if leans_on_it and is_binned else ""
     so_far = (
         f"Its updates are right in mid-episode, but it reached no terminal state in "
         f"{len(reading.moves):,} steps."
     )
     if not any(move.situation for move in ends):
         return f"{so_far} It seems to make no update there: make one, with R alone as its target."
-    leans_on_it = any(finding.message == HARMLESS_BOOTSTRAP for finding in findings)
     is_surely_0 = is_discrete(ends[0].step.observation) and not any(reading.situations[0].row)
     if is_surely_0 or not leans_on_it:
         return ""
@@ -136,7 +146,11 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
             f"{wording.number(last.reward)}. {BOOTSTRAP}"
         )
         yield Finding("update-arithmetic", message, reading.place_of(s))
-    elif len(odd) > 2 and not reading.is_a_target and any(s.new in s.fresh.values() for s in odd):
+    elif (
+        len(odd) > 2
+        and not reading.is_a_target
+        and all(s.new in [*s.fresh.values(), s.step and s.step.reward] for s in odd)
+    ):
         yield _set_outright(reading, [s.store for s in odd if s.store])
     elif len(odd) > 2 or (odd and reading.is_a_target):
         s = odd[0]

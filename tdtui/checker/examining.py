@@ -33,7 +33,8 @@ def examine_runs(run: Callable[[str], Record], source: Source, algo: str | None)
     if record.out_of_time:
         return probed
     failures = [error for error in record.errors if error.probed and not error.hurried]
-    if any(error.was_learning or verdict.reason for error in failures):
+    is_stopped = verdict.reason or any(fault.name == "crash" for fault in verdict.faults)
+    if any(error.was_learning or is_stopped for error in failures):
         return examined("plain")  # the probes may be what made it fail
     if record.targets or not any(map(_has_a_reward, verdict.faults)):
         return probed

@@ -83,7 +83,9 @@ class Fit(NamedTuple):
 
     def new(self, s: Situation, worth: float, reward: float | None = None) -> float:
         reward = self.reward.of(s) if reward is None else reward
-        return self.form.new(s.old, self.alpha.of(s), reward, self.gamma.of(s), worth)
+        gamma = self.gamma.of(s)  # not yet known, if every step so far has been a last one
+        gamma = 1.0 if math.isnan(gamma) and not worth else gamma
+        return self.form.new(s.old, self.alpha.of(s), reward, gamma, worth)
 
     def gives(self, s: Situation, worth: float, reward: float | None = None) -> bool:
         return abs(self.new(s, worth, reward) - s.new) <= s.tolerance * (1 + abs(worth))

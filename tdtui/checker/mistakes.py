@@ -194,14 +194,26 @@ MISTAKES = [
         lambda row, _: np.zeros(len(row)),
     ),
 ]
-# It fits any mean, so it is tried last, and only where the code calls itself Expected Sarsa.
+THEORIES = [*RIGHT.values(), AMONG_LEGAL_ACTIONS, *MISTAKES]
+
+
+def _whatever_the_code_counts(s: Situation, _: float) -> list[float]:
+    return [x for text, x in s.fresh.items() if re.search("(?i)expect|next|sum|max|future", text)]
+
+
+# These fit any number in the place of the next value, so they are tried last, and with care.
 OWN_WEIGHTS = Theory(
     "expected-sarsa",
-    lambda s, _: [x for text, x in s.fresh.items() if re.search("expect|next|sum", text, re.I)],
+    _whatever_the_code_counts,
     "expectation-weights",
     f"What you count for S′ is not the mean of its values under ε-greedy. {RIGHT_WEIGHTS}",
 )
-THEORIES = [*RIGHT.values(), AMONG_LEGAL_ACTIONS, *MISTAKES]
+FROM_ELSEWHERE = Theory(
+    "q-learning",
+    _whatever_the_code_counts,
+    "unknown",
+    "What you count for S′ does not come from its row of the table. Check how you look it up.",
+)
 
 
 def applies(theory: Theory, s: Situation) -> bool:

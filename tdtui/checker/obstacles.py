@@ -114,7 +114,8 @@ def never_ran(record: Record, source: Source) -> Iterator[Finding]:
     for site in record.unheard:
         place = source.place(site.file, site.line)
         code = place.code if place and not (place.file or source.function) else ""
-        if BOOTSTRAPS.search(code) and code.count(f"{site.table}[") > 1:
+        is_an_update = BOOTSTRAPS.search(code) or claims.ALPHA_TIMES.search(code)
+        if is_an_update and code.count(f"{site.table}[") > 1:
             message = "This update never ran, so it was not checked. Run it to have it checked."
             yield Finding("unchecked-part", message, place, is_fault=False)
 

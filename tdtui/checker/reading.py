@@ -10,7 +10,7 @@ from typing import Any
 from tdtui.checker import claims
 from tdtui.checker.fitting import Fit, Term, best_fit, ordinary
 from tdtui.checker.layouts import layouts_of
-from tdtui.checker.mistakes import OWN_WEIGHTS
+from tdtui.checker.loose_fitting import loose_fit
 from tdtui.checker.record import Part, Record, Site, Step, Store
 from tdtui.checker.situations import Follower, Layout, Move, Situation, is_whole
 from tdtui.checker.source import Source
@@ -116,7 +116,9 @@ def read(record: Record, part: Part, source: Source, wanted: str | None) -> list
         is_whole_numbers = any(s.store and is_whole(s.store) for s in reading.situations[:9])
         if reading.situations and reading.is_one_step and not is_whole_numbers:
             likely = wanted or claims.likely_algorithm(source, reading.site)
-            fit = best_fit(reading.situations, likely) or _own_weights(reading, likely)
+            fit = best_fit(reading.situations, likely)
+            if fit is None and not layout.in_order:
+                fit = loose_fit(reading.situations, likely, bool(part.draws))
             reading = replace(reading, fit=fit)
         if reading.fit is None:
             unread += [reading] if reading.situations else []
@@ -125,21 +127,6 @@ def read(record: Record, part: Part, source: Source, wanted: str | None) -> list
     explained = {site for each in fitted for site in each.layout.sites}
     rest = [each for each in unread if not each.layout.sites & explained]
     return fitted + [each for each in rest if not fitted or TABLE.search(each.site.table)][:1]
-
-
-def _own_weights(reading: Reading, likely: str | None) -> Fit | None:
-    """Only where it is ε-greedy among all the actions, so that its right weights are known."""
-    width = max(len(s.row) for s in reading.situations)
-    taken = Counter(state for state, _ in {(s.state, s.place) for s in reading.situations})
-    busiest = Counter(s.state for s in reading.situations).most_common(3)
-    has_no_mask = all(taken[state] == width for state, _ in busiest)
-    is_named = likely == "expected-sarsa" or any(
-        "expected" in text.lower() for text in reading.situations[-1].fresh
-    )
-    if not (is_named and reading.part.draws and has_no_mask) or reading.layout.in_order:
-        return None
-    fit = best_fit(reading.situations, likely, [OWN_WEIGHTS])
-    return fit if fit and fit.faults == 1 and fit.has_the_reward and fit.gamma.text else None
 
 
 def _faults(reading: Reading) -> int:

@@ -51,7 +51,7 @@ class Guess(NamedTuple):
     """At what a function expects."""
 
     world: str = "meadow"  # or "obliging", or one of Gymnasium's
-    policy: str = "action"  # what it gives for a state; or "chances"
+    policy: str = "own"  # or an even one, that gives an "action" or "chances"
     is_bold: bool = False  # a parameter whose name says nothing is taken for some rate
 
 
@@ -60,7 +60,7 @@ def guesses(source: str) -> Iterator[Guess]:
     named = [name for name in KNOWN_WORLDS if name.lower() in source.lower().replace("_", "")]
     worlds = [*named, "meadow", *(["obliging"] if 5 not in results_of_step(source) else [])]
     worlds += [name for name in ("MountainCar", "CartPole") if name not in named]
-    for is_bold, world, policy in product([False, True], worlds, ["action", "chances"]):
+    for is_bold, world, policy in product([False, True], worlds, ["own", "action", "chances"]):
         yield Guess(world, policy, is_bold)
 
 
@@ -71,14 +71,19 @@ class EvenPolicy:
         self.space, self.form = env.action_space, form
 
     def __call__(self, *_: Any) -> Any:
-        if self.form == "action":
+        if self.form != "chances":
             return int(self.space.sample())
         return row_of([1 / self.space.n] * self.space.n)
 
     def __contains__(self, _state: Any) -> bool:
         return True
 
-    __getitem__ = get_action = choose_action = select_action = act = sample = __call__
+    def __getattr__(self, name: str) -> Any:
+        if not re.search("^act$|action$|^sample$", name):
+            raise AttributeError(f"an evenly random policy has no `{name}`")
+        return self
+
+    __getitem__ = __call__
 
 
 class Caller:
@@ -90,6 +95,7 @@ class Caller:
         self._rates = iter([0.2, 0.35, 0.45])
         self.given: dict[str, Any] = {}
         self._env: Any = None
+        self._tables: dict[str, Any] = {}
 
     def prepare(
         self, name: str, cls: type | None, function: Callable[..., Any]
@@ -124,12 +130,14 @@ class Caller:
             return []
         if meaning == "env":
             return self.env
-        if meaning == "agent":
-            for thing in self.scope.values():
-                if isinstance(thing, type) and re.search(
-                    "agent|learn|sarsa", thing.__name__.lower()
-                ):
-                    return thing(**self.arguments(thing))
+        if meaning == "agent" and (agent := self._own("agent|learn|sarsa")):
+            return agent
+        if (
+            meaning == "policy"
+            and self.guess.policy == "own"
+            and (own := self._own("greedy.*policy"))
+        ):
+            return own
         if not meaning and self.guess.is_bold and (rate := next(self._rates, None)):
             self.used = self.used._replace(is_bold=True)
             self.given["other_epsilon"] = True
@@ -148,8 +156,15 @@ class Caller:
             return getattr(self.env, meaning)
         states, actions = int(self.env.observation_space.n), int(self.env.action_space.n)
         if meaning in ("Q", "V"):
-            return _table(states, actions if meaning == "Q" else 0)
+            return self._tables.setdefault(meaning, _table(states, actions * (meaning == "Q")))
         return {"states": states, "actions": actions, "moves": list(range(actions))}[meaning]
+
+    def _own(self, form: str) -> Any:
+        """An object of the file's first class with such a name."""
+        for thing in self.scope.values():
+            if isinstance(thing, type) and re.search(form, thing.__name__, re.IGNORECASE):
+                return thing(**self.arguments(thing))
+        return None
 
     @property
     def env(self) -> Any:

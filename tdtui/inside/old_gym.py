@@ -37,6 +37,7 @@ def _adapt(gym: Any) -> None:
         register(id, entry_point=entry_point, **options)
 
     gym.make, gym.envs.registration.register = make_today, register_today
+    gym.envs.make = make_today
     gym.register = gym.envs.register = register_today
     for recorder in ("Monitor", "RecordVideo"):
         setattr(gym.wrappers, recorder, lambda env, *_, **__: env)
@@ -71,6 +72,18 @@ def newest(name: str) -> Any:
     env = gym.make(_current(gym, f"{name}-v"))
     env.action_space.seed(next(_seeds))
     return env
+
+
+class OldGenerator:
+    """An environment's `np_random` used to be a RandomState."""
+
+    def __init__(self, generator: Any) -> None:
+        self.generator = generator
+
+    def __getattr__(self, name: str) -> Any:
+        if hasattr(self.generator, name):
+            return getattr(self.generator, name)
+        return getattr(importlib.import_module("numpy.random"), name)
 
 
 def scalar(value: Any) -> Any:

@@ -24,7 +24,7 @@ class Loop:
     def __init__(self, work: int, is_short: bool) -> None:
         self.first_work = work  # done when it was entered
         self.passes = 0
-        self.grace = FEW + 2 if is_short else 2  # passes that it makes, even in a hurry
+        self.is_short = is_short
 
 
 class Pace:
@@ -111,7 +111,12 @@ class Pace:
         if loop.first_work == self.work:
             return self.hurries and self.updates > 0 and loop.passes > SPINNING
         self._episode_loops.add(number)
-        return self.hurrying and loop.passes > loop.grace
+        return self.hurrying and loop.passes > 2 and not loop.is_short
+
+    def excuses(self, number: int) -> bool:
+        """Our hurry may break what follows one algorithm's run, and the next must still run."""
+        loop = self._loops[number]
+        return self.has_hurried and loop.is_short and self.work > loop.first_work
 
     def passes_of(self, number: int) -> int:
         return self._loops[number].passes

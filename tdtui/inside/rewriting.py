@@ -138,6 +138,7 @@ class Rewriter(ast.NodeTransformer):
         is_unpacked = isinstance(target, (ast.Tuple, ast.List))
         names = tuple(map(self.text, getattr(target, "elts", [target])))
         is_paid = is_unpacked and is_a_call and any(map(REWARD.search, names))
+        is_paid &= not ("r" in names and {"c", "col"} & {*names})  # that is a row
         is_a_move = is_paid or (
             any(map(NEXT_STATE.fullmatch, names))
             and not isinstance(node.value, (ast.Constant, ast.Name))
@@ -202,6 +203,8 @@ class Rewriter(ast.NodeTransformer):
                 place = self.filename, node.lineno
                 return ast.copy_location(_ask("choose", place, chance, node), node)
         self.generic_visit(node)
+        if isinstance(called, ast.Attribute) and getattr(called.value, "attr", "") == "np_random":
+            called.value = _ask("old_generator", called.value)
         is_a_cast = isinstance(called, ast.Name) and called.id in ("int", "float")
         if is_a_cast and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
             node.args = [_ask("scalar", node.args[0])]
@@ -217,7 +220,12 @@ class Rewriter(ast.NodeTransformer):
     # Loops and scopes
 
     def visit_For(self, node: ast.For) -> ast.AST:
+        is_over_a_list = not self.text(node.iter).startswith("range(")
         number = self.with_a_way_out(node)
+        if is_over_a_list:
+            refusal = ast.If(ast.UnaryOp(ast.Not(), _ask("excuses", number)), [ast.Raise()], [])
+            handler = ast.ExceptHandler(ast.Name("Exception", ast.Load()), None, [refusal])
+            node.body = [ast.copy_location(ast.Try(node.body, [handler], [], []), node)]
         node.iter = _ask("enter", number, node.iter)
         return node
 

@@ -24,7 +24,7 @@ from typing import Any, Callable, Sequence
 
 from .cells import WIDEST, Cell, Finder, as_number, plain, whole
 from .obliging import Outcome
-from .old_gym import scalar
+from .old_gym import OldGenerator, scalar
 from .pace import Pace
 from .rewriting import Site
 from .stand_ins import unpack
@@ -47,8 +47,9 @@ class Spy:
         probes = manner in ("probed", "prolonged")
         self.worlds = Worlds(self.report, self.pace, self.finder, probes, old_api)
         self.step, self.reset, self.render = self.worlds.step, self.worlds.reset, self.worlds.render
-        self.enter, self.leave = self.pace.enter, self.pace.leave
+        self.enter, self.leave, self.excuses = self.pace.enter, self.pace.leave, self.pace.excuses
         self.scalar, self.nudge = scalar, self.worlds.nudge
+        self.old_generator = OldGenerator
         self.sites: list[Site] = []
         self.notes: dict[str, float] = {}  # the numbers in the arithmetic since the last event
         self._tables: dict[int, tuple[int, Any]] = {}  # each is kept, so that its id stays its own
