@@ -4,6 +4,7 @@ import re
 
 from tdtui.checker.record import Site
 from tdtui.checker.source import Source
+from tdtui.checker.verdict import Place
 
 NAMES = {  # each is taken out of the text before the next is looked for
     "expected-sarsa": r"(expect\w*?|exp|ev|\be)[-_ ]*sarsa|sarsa[-_ ]*expected",
@@ -65,6 +66,20 @@ def declared(source: Source, site: Site, setting: str) -> dict[str, float]:
     pattern = rf"\b({name})\s*(?::\s*float\s*)?=\s*(0?\.\d*[1-9])"
     found = re.findall(pattern, "\n".join(lines), re.IGNORECASE)
     return {name: float(value) for name, value in reversed(found)}
+
+
+def unused_epsilon(source: Source, site: Site) -> Place | None:
+    """It is set above the update, and is not read before it is set again."""
+    lines = [line.partition("#")[0] for line in source.lines_of(site.file)]
+    mentions = [n for n, line in enumerate(lines, 1) if re.search(r"(?i)\beps(ilon)?\b", line)]
+    settings = [
+        n for n in mentions if re.match(r"(?i)\s*eps(ilon)? *= *0?\.\d*[1-9]", lines[n - 1])
+    ]
+    above = [n for n in mentions if n < site.line]
+    below = [n for n in mentions if n >= site.line]
+    if above and {*above, *below[:1]} <= {*settings}:
+        return source.place(site.file, above[-1])
+    return None
 
 
 def _text(source: Source, site: Site) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from tdtui.checker import wording
+from tdtui.checker import claims, wording
 from tdtui.checker.reading import Reading
 from tdtui.checker.rule import FAR
 from tdtui.checker.situations import Situation
@@ -233,6 +233,9 @@ def _never_explores(reading: Reading, choices: list[Choice]) -> Finding | None:
                 return Finding("biased-exploration", message, reading.search(COMPARISON))
     if _expected(choices, lambda _: 1.0) < 200:
         return None
+    if unused := claims.unused_epsilon(reading.source, reading.site):
+        message = "This ε is never used: the agent always took a best action, and never explored."
+        return Finding("biased-exploration", message, unused)
     message = "The agent never tried an action other than its best, so it can miss a better way."
     return Finding("biased-exploration", message, reading.place_of(), is_fault=False)
 

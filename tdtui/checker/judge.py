@@ -75,9 +75,11 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     theirs = [error for error in record.errors if obstacles.is_theirs(error, record, source)]
     if not (learners or findings):
         return _with_nothing_read(record, source, unread, theirs)
-    findings += [
-        obstacles.crash(error, source) for error in theirs if error.was_learning or error.called
-    ][:1]
+    never_learned = all(reading.given for reading in readings) and not source.is_a_notebook
+    fatal = [
+        e for e in theirs if e.was_learning or e.called or (never_learned and e is record.errors[0])
+    ]
+    findings += [obstacles.crash(error, source) for error in fatal[:1]]
     if not any(finding.is_fault for finding in findings):  # or it may be said twice
         findings += islice(mixups.about_mixups(source, "sarsa" in algos), 1)
     places = {learner.place for learner in learners.values()}
@@ -99,7 +101,11 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     distinct: dict[tuple[str, object], Finding] = {}
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)
-    doubts += [endings.why_in_doubt(each, findings) for each in readings if each.fit and each.moves]
+    doubts += [
+        endings.why_in_doubt(each, findings)
+        for each in readings
+        if each.fit and not each.is_a_target
+    ]
     if not any(part.choosing for part in record.parts):
         doubts += [exploring.why_all_at_random(each) for each in readings if each.fit]
     has_faults = any(finding.is_fault for finding in findings)

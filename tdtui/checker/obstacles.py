@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tdtui.checker import claims
 from tdtui.checker.launching import TIME_LIMIT
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Error, Pass, Record, Step, Store
+from tdtui.checker.record import Error, Record, Step, Store
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Finding
 from tdtui.inside.pace import ENOUGH
@@ -23,7 +23,15 @@ NOT_THEIRS = {
     "PermissionError",
     "OSError",
 }
-NOT_THEIRS |= {"EOFError", "SystemExit", "CannotCall", "OutOfTime", "MemoryError", "RecursionError"}
+NOT_THEIRS |= {
+    "EOFError",
+    "SystemExit",
+    "CannotCall",
+    "OutOfTime",
+    "Endless",
+    "MemoryError",
+    "RecursionError",
+}
 FOREIGN = re.compile(
     r"StandIn|'Bar'|'Target'|Meadow|module '|'(\w*Env|TimeLimit|OrderEnforcing|DataFrame)' object"
 )
@@ -53,6 +61,7 @@ def is_theirs(error: Error, record: Record, source: Source) -> bool:
     if error.was_learning or error.called == "target":
         return True
     is_a_slip = error.kind in ("IndexError", "ZeroDivisionError") or "unhashable" in error.message
+    is_a_slip |= error.kind == "TypeError" and bool(claims.ALPHA_TIMES.search(place.code))
     return is_a_slip and not record.missing and not ARGUMENTS.search(place.code)
 
 
@@ -62,15 +71,15 @@ def crash(error: Error, source: Source, is_fault: bool = True) -> Finding:
 
 
 def spinning(record: Record, source: Source) -> Finding | None:
-    part = record.parts[-1]
-    has_moved = any(isinstance(event, Step | Store | Pass) for event in part.events)
-    if has_moved or not record.out_of_time or len(part.draws) < MOST_DRAWS - 1:
+    endless = [error.line or 0 for error in record.errors[:1] if error.kind == "Endless"]
+    draws = record.parts[0].draws
+    if not (endless and len(draws) >= MOST_DRAWS - 1 and abs(draws[-1].line - endless[0]) < 10):
         return None
     message = (
         "This loop chooses an action again and again, and never takes a step, so it cannot end. "
         "Are the step and the update indented into it?"
     )
-    return Finding("unknown", message, source.place(*part.draws[-1][:2]))
+    return Finding("unknown", message, source.place(*draws[-1][:2]))
 
 
 def cut_short(record: Record, source: Source) -> str:
@@ -188,7 +197,9 @@ def _why_stopped(error: Error, source: Source) -> str:
     if error.kind == "CannotCall":
         return f"{never_calls}, and {error.message}. Give it a default, or call it."
     advice = "Mend that line, or add --python with the Python in which it runs."
-    if PYTHON_2.search(error.message):
+    if error.kind == "Endless":
+        advice = "Does it ever finish?"
+    elif PYTHON_2.search(error.message):
         advice = "It is written for Python 2: update that line."
     elif place and ARGUMENTS.search(place.code):
         advice = "Give it its arguments, as in --args='4 0'."

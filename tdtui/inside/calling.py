@@ -17,6 +17,7 @@ from .stand_ins import StandIn
 GIVEN = {"episodes": 1000, "alpha": 0.25, "gamma": 0.75, "epsilon": 0.3}
 KNOWN_WORLDS = ["Blackjack", "CartPole", "MountainCar", "Acrobot", "CliffWalking"]
 MEANINGS = {  # the first that fits a name wins
+    "env name": r"(env|entorno).*(name|_id)|(name|nombre).*(env|entorno)",
     "env": r"env|^(world|game|mdp|grid|gridworld|maze|problem|task)$",
     "agent": r"^(agent|learner)$",
     "record": r"_list$|history|^(rewards|returns|scores)$",
@@ -39,6 +40,7 @@ MEANINGS = {  # the first that fits a name wins
     "Q": r"^q(_?table|_?values|sa)?$",
     "V": r"^(v|values|v_?table)$",
     "policy": r"^(policy|pi)$",
+    "side": r"^(\w*(grid|maze|board)_size|size|width|height|(n_?)?(rows|cols))$",
     "seed": r"seed",
 }
 
@@ -58,7 +60,8 @@ class Guess(NamedTuple):
 def guesses(source: str) -> Iterator[Guess]:
     """The likeliest first."""
     named = [name for name in KNOWN_WORLDS if name.lower() in source.lower().replace("_", "")]
-    worlds = [*named, "meadow", *(["obliging"] if 5 not in results_of_step(source) else [])]
+    is_for_gymnasium = 5 in results_of_step(source) and re.search(r"gym|def train\(env", source)
+    worlds = [*named, "meadow", *([] if is_for_gymnasium else ["obliging"])]
     worlds += [name for name in ("MountainCar", "CartPole") if name not in named]
     for is_bold, world, policy in product([False, True], worlds, ["own", "action", "chances"]):
         yield Guess(world, policy, is_bold)
@@ -123,9 +126,15 @@ class Caller:
             self.given["other_epsilon"] = True
             return 0.001 if "rate" in name else 0.999
         plain = {"off": False, "floor": 0.05, "steps": 200, "seed": 0}
-        plain.update(seldom=100, runs=1, bins=10)
+        plain.update(seldom=100, runs=1, bins=10, side=meadow.SIDE)
         if meaning in plain:
             return plain[meaning]
+        if meaning == "env name":
+            self.used = self.used._replace(world=self.guess.world)
+            self.given["world"] = (
+                self.guess.world if self.guess.world in KNOWN_WORLDS else "FrozenLake"
+            )
+            return f"{self.given['world']}-v"
         if meaning == "record":
             return []
         if meaning == "env":

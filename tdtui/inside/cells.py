@@ -147,7 +147,7 @@ def _in_frame(frame: Any, indexer: str, key: Any) -> Cell | None:
     state, place = key
     if not indexer.startswith(("_iLoc", "_iAt")):
         state, place = frame.index.get_loc(state), frame.columns.get_loc(place)
-    # Adding a row makes a new frame, so the table goes by its kind.
+    # Adding a row makes a new frame, so the frame itself cannot stand for the table.
     return _in_row(
         type(frame),
         (frame.index[state],),

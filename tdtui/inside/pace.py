@@ -20,11 +20,17 @@ MOST_PARTS = 8
 FEW = 8  # a loop over so few things may be over algorithms, and is left to finish
 
 
+class Endless(Exception):
+    pass
+
+
 class Loop:
-    def __init__(self, work: int, is_short: bool) -> None:
+    def __init__(self, work: int, things: Any) -> None:
+        """`things` is None for a `while`."""
         self.first_work = work  # done when it was entered
         self.passes = 0
-        self.is_short = is_short
+        self.is_short = isinstance(things, (list, tuple, dict, range)) and len(things) <= FEW
+        self.may_be_endless = things is None
 
 
 class Pace:
@@ -88,11 +94,10 @@ class Pace:
         self.has_hurried |= self.hurries
 
     def enter(self, loop: int, things: Any) -> Any:
-        is_short = isinstance(things, (list, tuple, dict, range)) and len(things) <= FEW
         if loop in self._episode_loops:
             self.restarts += 1
             self.endings += not self.steps
-        self._loops[loop] = Loop(self.work, is_short)
+        self._loops[loop] = Loop(self.work, things)
         return self._prolonged(things) if self.prolongs and type(things) is range else things
 
     def _prolonged(self, episodes: range) -> Iterator[int]:
@@ -109,6 +114,8 @@ class Pace:
         loop = self._loops[number]
         loop.passes += 1
         if loop.first_work == self.work:
+            if self.hurries and loop.may_be_endless and loop.passes > 10 * SPINNING:
+                raise Endless(f"a loop went round {10 * SPINNING:,} times, and took no step")
             return self.hurries and self.updates > 0 and loop.passes > SPINNING
         self._episode_loops.add(number)
         return self.hurrying and loop.passes > 2 and not loop.is_short

@@ -207,6 +207,6 @@ class Loader:
 
 
 def uses_the_old_api(source: str) -> bool:
-    """Does it unpack four values from `step`, and never five?"""
+    """Does it unpack four values from `step`, and never five? Gym 0.25 could give five too."""
     counts = results_of_step(source)
-    return 4 in counts and 5 not in counts
+    return (4 in counts and 5 not in counts) or "new_step_api" in source

@@ -123,7 +123,8 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def is_drawn(self, node: ast.expr) -> bool:
-        return self.text(node) in self.drawn_names or bool(re.search(RANDOM, self.text(node)))
+        text = self.text(node)
+        return text.partition("[")[0] in self.drawn_names or bool(re.search(RANDOM, text))
 
     def visit_match_case(self, node: Any) -> ast.AST:
         """Its pattern only looks like an expression."""

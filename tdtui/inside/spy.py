@@ -20,6 +20,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from typing import Any, Callable, Sequence
 
 from .cells import WIDEST, Cell, Finder, as_number, plain, whole
@@ -158,6 +159,8 @@ class Spy:
 
     def _entry(self, target: Target, key: Any, value: Any) -> tuple[Cell, Any] | None:
         cell = self.finder.find(target.root, target.path, target.container, key)
+        if cell and isinstance(cell.table, type):  # a frame of pandas goes by its name
+            cell = cell._replace(table=sys.intern(self.sites[target.site].table))
         return cell and (cell, as_number(value))
 
     def _row(self, target: Target, key: Any, value: Any) -> tuple[Cell, Any] | None:

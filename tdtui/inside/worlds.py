@@ -7,7 +7,7 @@ import re
 from typing import Any, Callable, Sequence
 
 from .cells import Finder, as_number, is_number, plain
-from .obliging import Outcome
+from .obliging import Obliging, Outcome
 from .pace import Pace
 from .rewriting import DONE, OLD_STYLE, REWARD
 
@@ -47,6 +47,8 @@ class Worlds:
                 observation = result[0]
                 is_old = names == OLD_STYLE or (self.old_api and not names)
                 result = observation if is_old else result
+            elif isinstance(world, Obliging) and names and names != OLD_STYLE:
+                result = observation, {}
             if not self._inside and not _is_an_agent(world):
                 self._was_reset, self._length = world, 0
                 self.pace.resets += 1
