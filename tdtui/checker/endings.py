@@ -117,7 +117,7 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
 
     real = [move for move in reading.moves if move.step.terminated and not move.step.staged]
     skipped = [move for move in real if move.number != cap and is_skipped(reading, move)]
-    outright = [move for move in real if move.situation is None and move.set_to is not None]
+    outright = [move for move in real if _is_set_outright(move)]
     odd = [
         s for s, last in found if last is None and s.step and not s.step.staged and s.new != s.old
     ]
@@ -179,6 +179,15 @@ def _has_the_wrong_reward(fit: Fit, s: Situation, last: LastUpdate) -> bool:
         s.step.reward == x for text, x in s.fresh.items() if "+" in text and "rew" in text
     )
     return not last.reward and is_wiped
+
+
+def _is_set_outright(move: Move) -> bool:
+    """In place of its update, or on top of it."""
+    update = move.situation.store if move.situation else None
+    if move.set_to is None or update is None:
+        return move.set_to is not None
+    is_the_same_entry = (update.state, update.column) == (move.set_to.state, move.set_to.column)
+    return is_the_same_entry and not move.set_to.adds and move.set_to.assigned != update.assigned
 
 
 def _set_outright(reading: Reading, stores: list[Store]) -> Finding:
@@ -314,16 +323,17 @@ def _unseen_endings(reading: Reading) -> Iterator[Finding]:
     for s in reading.situations[:-1]:
         length += 1
         if s.may_end:
-            if (last := last_update(reading, s)) and last.worth and not s.guessed:
+            last = None if s.guessed or s.is_followed_by_a_store else last_update(reading, s)
+            if last and last.worth:
                 leaning.append((length, s, last))
             length = 0
     longest = max((length for length, _, _ in leaning), default=0)
-    early = [(s, last) for length, s, last in leaning if length < longest - 1]
+    never_moves = len(leaning) > 10 and len({last.worth for _, _, last in leaning}) == 1
+    early = [(s, last) for length, s, last in leaning if length < longest - 1 or never_moves]
     if len(early) <= 2 or all(fit.worth_used(s) is not None for s, _ in early):
         return
     s, last = early[0]
-    is_paid_twice = all(last.reward > 0.5 * last.worth > 0 for _, last in early)
-    if fit.theory.algo == "td0" and len({x.worth for _, x in early}) <= 2 and not is_paid_twice:
+    if _stands_for_the_reward(reading, [last for _, last in early]):
         message = "A terminal state has a value that is not 0, which stands for the last reward."
         yield Finding("terminal-bootstrap", message, reading.place_of(s), False)
         return
@@ -334,3 +344,14 @@ def _unseen_endings(reading: Reading) -> Iterator[Finding]:
         "not 0, or the step into it is never learned from."
     )
     yield Finding("terminal-bootstrap", message, reading.place_of(s))
+
+
+def _stands_for_the_reward(reading: Reading, lasts: list[LastUpdate]) -> bool:
+    """Some books pay the last reward only as the terminal state's value."""
+    fit = reading.fit
+    assert fit
+    usual = [fit.reward.of(s) for s in reading.situations if not s.may_end]
+    low, high = min(usual, default=0) - 0.1, max(usual, default=0) + 0.1
+    worths = {last.worth for last in lasts}
+    is_set_apart = len(worths) <= 2 and reading.situations[0].old not in worths
+    return fit.theory.algo == "td0" and is_set_apart and all(low <= x.reward <= high for x in lasts)

@@ -49,6 +49,7 @@ def about_exploring(reading: Reading) -> Iterator[Finding]:
     free = [c for c in choices if all((c.situation.state, a) in tried for a in range(len(c.q)))]
     fault = (
         _from_the_wrong_row(reading, choices)
+        or _first_action_passed_over(reading, choices)
         or _epsilon_lost(reading, choices)
         or _never_explores(reading, choices)
         or _never_explored(reading, choices, tried)
@@ -160,7 +161,10 @@ def _from_the_wrong_row(reading: Reading, choices: list[Choice]) -> Finding | No
         )
         return Finding("biased-exploration", message, reading.search("argmin|min\\("))
     agreeing = sum(b.best == c.best == [c.action] for b, c in pairwise(choices))
-    if stale > 2 * (own - agreeing) + 30:
+    differing = sum(
+        len(b.best) == len(c.best) == 1 and b.best != c.best for b, c in pairwise(choices)
+    )
+    if stale > max(2 * (own - agreeing) + 30, 0.5 * differing):
         message = (
             f"{stale:,} times the agent took the best action of the state that it had just left, "
             f"and only {own - agreeing:,} times that of the one it was in. Choose A′ from S′."
@@ -197,6 +201,21 @@ def _explains(choices: list[Choice], epsilon: Callable[[Choice], float]) -> bool
     return bool(
         0.8 * expected - FAR * expected**0.5 <= explored <= 1.1 * most + FAR * most**0.5 + 2
     )
+
+
+def _first_action_passed_over(reading: Reading, choices: list[Choice]) -> Finding | None:
+    place = reading.search(r"if .*argmax\(.*\) *(>|==|!=) *0\b")
+    first = [choice.explores for choice in choices if choice.best == [0]]
+    others = [choice.explores for choice in choices if 0 not in choice.best]
+    if not (place and "argmax" in place.code and first and others):
+        return None
+    if sum(first) < 0.5 * len(first) or sum(others) > 0.3 * len(others):
+        return None
+    message = (
+        "The test is of the best action's number, and not of its value, so action 0 is taken for "
+        "\"nothing known yet\" even where it is the best. Test max, and not argmax."
+    )
+    return Finding("argmax-for-max", message, place)
 
 
 def _epsilon_lost(reading: Reading, choices: list[Choice]) -> Finding | None:

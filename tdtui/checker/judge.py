@@ -101,11 +101,7 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     distinct: dict[tuple[str, object], Finding] = {}
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)
-    doubts += [
-        endings.why_in_doubt(each, findings)
-        for each in readings
-        if each.fit and not each.is_a_target
-    ]
+    doubts += [endings.why_in_doubt(each, findings) for each in readings if each.fit and each.moves]
     if not any(part.choosing for part in record.parts):
         doubts += [exploring.why_all_at_random(each) for each in readings if each.fit]
     has_faults = any(finding.is_fault for finding in findings)

@@ -80,7 +80,7 @@ def _updating_sites(part: Part) -> set[int]:
             lately = []
             continue
         lately = [*lately[-3:], store]
-        old = 0.0 if math.isnan(store.row[store.place]) else store.row[store.place]
+        old = _old(store)
         numbers = [x for each in lately for x in each.notes.values()]
         is_a_count = store.assigned - old == 1 and len(store.notes) < 6
         if len(numbers) < 2 or is_a_count:
@@ -102,12 +102,16 @@ def _updating_sites(part: Part) -> set[int]:
         and _holds_estimates(stores)
         and not _is_a_score(stores)
         and len({(store.state, store.column) for store in stores}) > 1
-        and len({round(store.assigned - store.row[store.place], 9) for store in stores}) > 1
+        and len({round(store.assigned - _old(store), 9) for store in stores}) > 1
     }
     blending = {site for site in by_site if blends[site] > 0.9 * len(by_site[site])}
     chosen = lasting & blending or lasting
     tables = {store.table for site in chosen for store in by_site[site]}
     return chosen | {site for site in blending if by_site[site][-1].table in tables}
+
+
+def _old(store: Store) -> float:
+    return 0.0 if math.isnan(store.row[store.place]) else store.row[store.place]
 
 
 def _holds_estimates(stores: list[Store]) -> bool:

@@ -126,7 +126,14 @@ def read(record: Record, part: Part, source: Source, wanted: str | None) -> list
             fitted = [*(each for each in fitted if each.layout.sites != layout.sites), reading]
     explained = {site for each in fitted for site in each.layout.sites}
     rest = [each for each in unread if not each.layout.sites & explained]
-    return fitted + [each for each in rest if not fitted or TABLE.search(each.site.table)][:1]
+    return fitted + [each for each in rest if not fitted or _may_be_a_learner(each)][:1]
+
+
+def _may_be_a_learner(reading: Reading) -> bool:
+    """And not a summary of one, such as V[s] = max(Q[s])."""
+    place = reading.place_of()
+    is_a_summary = re.search(r"[^+]=[^+]*(max|mean|sum|dot)\([^+]*$", place.code if place else "")
+    return bool(TABLE.search(reading.site.table)) and not is_a_summary
 
 
 def _faults(reading: Reading) -> int:

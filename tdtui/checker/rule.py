@@ -1,7 +1,7 @@
 """Findings about the update itself: its target, its arithmetic and its settings."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -92,12 +92,12 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
         return
     if right.gamma != fit.gamma and fit.theory.why != NO_FUTURE:
         why = "The next value must be multiplied by γ."
-        if fit.gamma is not ONE:
+        if reading.constant(fit.gamma) != 1:
             why = f"The next value is multiplied by `{fit.gamma.text}`, and not by γ."
         yield finding("missing-gamma", why, fit._replace(gamma=right.gamma))
     if right.alpha != fit.alpha:
         why = "The value jumps all the way to its target, and α is never used."
-        if fit.alpha is not ONE:
+        if reading.constant(fit.alpha) != 1:
             why = f"The update moves by `{fit.alpha.text}`, and not by α."
         yield finding("update-arithmetic", why, fit._replace(alpha=right.alpha))
     if reward := _reward_meant(reading):
@@ -199,7 +199,8 @@ def _ignored(reading: Reading, setting: str) -> float | None:
         return given if reading.constant(term) not in (given, None) else None
     is_another = claims.setting_in(term.text) not in (None, setting)
     is_another |= bool(re.search("decay|explor", term.text, re.IGNORECASE)) and setting == "gamma"
-    if reading.is_a_target or not (term is ONE or is_another):
+    is_absent = reading.constant(term) == 1 and claims.setting_in(term.text) != setting
+    if reading.is_a_target or not (is_absent or is_another):
         return None
     used = " ".join(reading.situations[-1].numbers).lower()
     for name, value in claims.declared(reading.source, reading.site, setting).items():
@@ -243,20 +244,19 @@ def _reward_meant(reading: Reading) -> tuple[Term, str] | None:
 
 
 def _one_table_with_two_names(reading: Reading) -> Iterator[Finding]:
-    stores = [s.store for s in reading.situations if s.store and not s.ends]
-    sites = Counter(reading.sites[store.site] for store in stores).most_common(2)
-    if len(sites) == 2 and len({store.table for store in stores}) == 1:
-        (one, _), (other, count) = sites
-        if (
-            one.function == other.function
-            and one.table != other.table
-            and count > 0.4 * len(stores)
-        ):
+    names: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)  # by table and function
+    for store in (s.store for s in reading.situations if s.store and not s.ends):
+        site = reading.sites[store.site]
+        names[store.table, site.function][site.table] += 1
+    for used in names.values():
+        if len(used) == 2 and min(used.values()) > max(20, 0.4 * used.total()):
+            one, other = sorted(used)
             message = (
-                f"`{one.table}` and `{other.table}` are two names for one table, so it both picks "
-                "and values the next action. Make each of them afresh."
+                f"`{one}` and `{other}` are two names for one table, so it both picks and values "
+                "the next action. Make each of them afresh."
             )
-            yield Finding("one-table-target", message, reading.place_of())
+            site = next(each for each in reading.sites.values() if each.table == other)
+            yield Finding("one-table-target", message, reading.source.place(*site[:2]))
 
 
 def _coin(reading: Reading) -> Iterator[Finding]:

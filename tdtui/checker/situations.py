@@ -76,6 +76,7 @@ class Situation:
     tried: frozenset[int] = frozenset()  # the actions that have been taken there
     guessed: bool = False  # an entry had not been seen, and was taken to have its first value
     may_end: bool = False  # with no flag to go by: its loop ended before the next update
+    is_followed_by_a_store: bool = False  # that is no update, and may be for the real last step
 
     @property
     def step(self) -> Step | None:
@@ -160,8 +161,11 @@ class Follower:
             return
         elif event.site in self.layout.sites:
             yield from self._update(event)
-        elif event.table in self._tables and self.move and not math.isnan(event.row[event.place]):
-            self.move.set_to = self.move.set_to or event
+        elif event.table in self._tables and not math.isnan(event.row[event.place]):
+            if self.move:
+                self.move.set_to = self.move.set_to or event
+            elif self._last:
+                self._last.is_followed_by_a_store = True
 
     def _begin_episode(self, observation: Any) -> None:
         self._observation, self.is_lost = observation, False

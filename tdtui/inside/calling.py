@@ -125,7 +125,7 @@ class Caller:
         if meaning == "decay":  # a factor or a rate: either way, ε is no longer ours to judge by
             self.given["other_epsilon"] = True
             return 0.001 if "rate" in name else 0.999
-        plain = {"off": False, "floor": 0.05, "steps": 200, "seed": 0}
+        plain = {"off": False, "floor": 0.05, "steps": 2000, "seed": 0}
         plain.update(seldom=100, runs=1, bins=10, side=meadow.SIDE)
         if meaning in plain:
             return plain[meaning]
