@@ -1,21 +1,24 @@
 """Findings about how episodes end: what the last step's update does, and whether there is one."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from tdtui.checker import wording
 from tdtui.checker.fitting import Fit
+from tdtui.checker.last_updates import (
+    BOOTSTRAP,
+    LastUpdate,
+    hidden_limit,
+    is_skipped,
+    last_update,
+    possible_rewards,
+)
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Pass, Store
+from tdtui.checker.record import Store
 from tdtui.checker.situations import Move, Situation, is_discrete
 from tdtui.checker.verdict import Finding
 from tdtui.inside.rewriting import REWARD
 
-BOOTSTRAP = "After a terminal step nothing more is to be had, so the target is R alone."
 HARMLESS_BOOTSTRAP = (
     "The target adds the value of S′ even after a terminal step. That does no harm while a "
     "terminal state's values stay 0. To be safe in any world, make the target R alone there."
@@ -29,10 +32,6 @@ IN_ANY_WORLD = (
     "The book's pseudocode allows this only while a terminal state's values are 0, and they are "
     "not where it looks just like a live state, as in Blackjack."
 )
-DROPPED = (
-    "Nothing is learned from an episode's last step: the loop ends after the move and before the "
-    f"update. It needs its update like any other. {BOOTSTRAP}"
-)
 TOTAL = re.compile(r"total|sum|cum|episode", re.IGNORECASE)
 TRUNCATION = (
     "An episode that is only cut short has not ended: the next state keeps its worth, so only "
@@ -40,36 +39,9 @@ TRUNCATION = (
 )
 
 
-class LastUpdate(NamedTuple):
-    """What it counted S′ as, and with which reward."""
-
-    worth: float
-    reward: float
-
-
-def last_update(reading: Reading, s: Situation) -> LastUpdate | None:
-    """None if it is not an update toward any reward that we know of."""
-    fit = reading.fit
-    assert fit
-    for reward, worth in product(_possible_rewards(fit, s), _possible_worths(reading, s)):
-        if fit.gives(s, worth, reward):
-            return LastUpdate(worth, reward)
-    return next((LastUpdate(0.0, x) for x in s.fresh.values() if fit.gives(s, 0.0, x)), None)
-
-
 def about_endings(reading: Reading) -> Iterator[Finding]:
-    if reading.moves or reading.is_a_target:
-        yield from _terminal_steps(reading)
-        yield from _truncated_steps(reading)
-        if reading.moves and reading.moves[0].step.terminated is None:
-            yield from list(_dropped_last_steps(reading)) or _unseen_endings(reading)
-    else:
-        yield from list(_dropped_last_moves(reading)) or _unseen_endings(reading)
-
-
-def with_no_formula(reading: Reading) -> Iterator[Finding]:
-    if not reading.has_steps and not reading.is_a_target:
-        yield from _dropped_last_moves(reading)
+    yield from _terminal_steps(reading)
+    yield from _truncated_steps(reading)
 
 
 def why_in_doubt(reading: Reading, findings: list[Finding]) -> str:
@@ -216,40 +188,6 @@ def _bootstrap(reading: Reading, fit: Fit, s: Situation, last: LastUpdate) -> Fi
     return Finding("terminal-bootstrap", f"{example} {why}", place, why=why)
 
 
-def is_skipped(reading: Reading, move: Move) -> bool:
-    """Is its value left as it was, and not because it had already reached its target?"""
-    s, fit = move.situation, reading.fit
-    if s is None or fit is None:
-        return s is None and move.set_to is None
-    if s.new != s.old or math.isnan(fit.reward.of(s)):
-        return False
-    targets = product(_possible_worths(reading, s), _possible_rewards(fit, s))
-    return not any(fit.gives(s, worth, reward) for worth, reward in targets)
-
-
-def _possible_rewards(fit: Fit, s: Situation) -> list[float]:
-    """Many programs put a reward of their own in place of the last one."""
-    named = [x for text, x in s.fresh.items() if REWARD.search(text)]
-    return [fit.reward.of(s), *([s.step.reward] if s.step and s.step.reward else []), *named]
-
-
-def _possible_worths(reading: Reading, s: Situation) -> list[float]:
-    assert reading.fit
-    carried = [s.fresh[text] for text in sorted(reading.carriers & s.fresh.keys())]
-    return [0.0, *carried, *reading.fit.worths(s)]
-
-
-def hidden_limit(reading: Reading) -> int | None:
-    """A world with one `done` may also use it for its limit on steps."""
-    if reading.part.world.get("is_gymnasium") and reading.part.world.get("limit"):
-        return None
-    lengths = Counter(
-        move.number for move in reading.moves if move.step.terminated and not move.step.staged
-    )
-    longest = max(lengths, default=0)
-    return longest if longest >= 20 and (lengths[longest] > 2 or longest % 50 == 0) else None
-
-
 def _truncated_steps(reading: Reading) -> Iterator[Finding]:
     fit, world = reading.fit, reading.part.world
     assert fit
@@ -267,7 +205,7 @@ def _truncated_steps(reading: Reading) -> Iterator[Finding]:
         worths = fit.worths(s) or [s.fresh[text] for text in reading.carriers & s.fresh.keys()]
         if last is None or last.worth or any(fit.gives(s, x, last.reward) for x in worths):
             continue
-        if last.reward not in _possible_rewards(fit, s):
+        if last.reward not in possible_rewards(fit, s):
             continue
         example = f"{wording.facts(s, fit, last.reward)}: your target is R alone."
         if worths:
@@ -277,81 +215,3 @@ def _truncated_steps(reading: Reading) -> Iterator[Finding]:
         why, place = TRUNCATION + excuse, reading.place_of(s)
         yield Finding("truncation-as-terminal", f"{example} {why}", place, is_fault, why)
         return
-
-
-def _dropped_last_moves(reading: Reading) -> Iterator[Finding]:
-    """With no `step` to go by: the loop moves the agent, and ends before the update."""
-    tables = {s.store.table for s in reading.situations if s.store}
-    events = [
-        each
-        for each in reading.part.events
-        if isinstance(each, Pass) or (isinstance(each, Store) and each.table in tables)
-    ]
-    loops = Counter(
-        one.loop
-        for one, other in pairwise(events)
-        if isinstance(one, Pass) and isinstance(other, Store)
-    )
-    for loop, learned in loops.most_common(1):
-        own = [each for each in events if isinstance(each, Store) or each.loop == loop]
-        dropped = [
-            one
-            for one, other in pairwise(own)
-            if isinstance(one, Pass) and isinstance(other, Pass) and other.number == 1 < one.number
-        ]
-        if learned > 0.9 * len(reading.situations) and _are_real_ends(dropped):
-            yield Finding("skipped-update", DROPPED, reading.source.place(*dropped[0][:2]))
-
-
-def _dropped_last_steps(reading: Reading) -> Iterator[Finding]:
-    """The same, where there is a `step`, but it does not say when an episode ends."""
-    dropped = [m for m in reading.moves if m.next_action is None and is_skipped(reading, m)]
-    if _are_real_ends(dropped):
-        yield Finding("skipped-update", DROPPED, reading.place_of_step(dropped[0]))
-
-
-def _are_real_ends(lasts: Sequence[Pass | Move]) -> bool:
-    """At a limit on steps they would all be of one length."""
-    return len({each.number for each in lasts}) > 2
-
-
-def _unseen_endings(reading: Reading) -> Iterator[Finding]:
-    """With no `step` to go by, a last update that leans on S′ is right only at a step limit."""
-    fit = reading.fit
-    assert fit
-    leaning, length = [], 0
-    for s in reading.situations[:-1]:
-        length += 1
-        if s.may_end:
-            last = None if s.guessed or s.is_followed_by_a_store else last_update(reading, s)
-            if last and last.worth:
-                leaning.append((length, s, last))
-            length = 0
-    longest = max((length for length, _, _ in leaning), default=0)
-    never_moves = len(leaning) > 10 and len({last.worth for _, _, last in leaning}) == 1
-    early = [(s, last) for length, s, last in leaning if length < longest - 1 or never_moves]
-    if len(early) <= 2 or all(fit.worth_used(s) is not None for s, _ in early):
-        return
-    s, last = early[0]
-    if _stands_for_the_reward(reading, [last for _, last in early]):
-        message = "A terminal state has a value that is not 0, which stands for the last reward."
-        yield Finding("terminal-bootstrap", message, reading.place_of(s), False)
-        return
-    message = (
-        f"An episode's last update counts {wording.number(last.worth)} for S′: its target is "
-        f"{wording.number(last.reward + fit.gamma.of(s) * last.worth)}, and at a terminal state "
-        f"the right one is {wording.number(last.reward)}. Either a terminal state's values are "
-        "not 0, or the step into it is never learned from."
-    )
-    yield Finding("terminal-bootstrap", message, reading.place_of(s))
-
-
-def _stands_for_the_reward(reading: Reading, lasts: list[LastUpdate]) -> bool:
-    """Some books pay the last reward only as the terminal state's value."""
-    fit = reading.fit
-    assert fit
-    usual = [fit.reward.of(s) for s in reading.situations if not s.may_end]
-    low, high = min(usual, default=0) - 0.1, max(usual, default=0) + 0.1
-    worths = {last.worth for last in lasts}
-    is_set_apart = len(worths) <= 2 and reading.situations[0].old not in worths
-    return fit.theory.algo == "td0" and is_set_apart and all(low <= x.reward <= high for x in lasts)

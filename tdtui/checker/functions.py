@@ -46,7 +46,7 @@ def check_function(function: Callable[..., Any], algo: str | None) -> Verdict:
     lines = [line.rstrip("\n") for line in linecache.getlines(file)]
     if not lines and not is_a_target(function):
         return Verdict(reason="Python no longer has its source. Put it in a file, and check that.")
-    source = Source(Path(file), [(1, "\n".join(lines))], [None])
+    source = Source(Path(file), [(1, "\n".join(lines))], [None], inner.__name__)
 
     def run(manner: str) -> Record:
         sent: list[str] = []
@@ -97,7 +97,7 @@ class Copier:
         code, text = function.__code__, _source_of(function)
         if text.startswith(("def ", "@")) and "__class__" not in code.co_freevars:
             text = "\n" * (code.co_firstlineno - 1) + text
-            tree = rewritten(ast.parse(text), text, code.co_filename, self.program.spy.sites)
+            tree = rewritten(ast.parse(text), text, code.co_filename, self.program.spy.stores.sites)
             # Inside another function, so that its free variables stay free.
             wrapper: Any = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")
             wrapper.body[0].body = tree.body

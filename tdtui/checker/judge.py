@@ -6,10 +6,11 @@ situations, with the formula that they follow.
 
 1. `reading` finds the stores that are updates, and pairs each with its step and with S′.
 2. `fitting` finds the formula, right or mistaken, that gives them all.
-3. `rule`, `endings`, `episodes`, `exploring` and `bookkeeping` each find the faults in their field.
-4. If nothing could be read, `obstacles` says why.
+3. `rule`, `endings`, `episodes`, `exploring`, `bookkeeping` and `mixups` each look for faults.
+4. If nothing could be read, `obstacles` says why. If no fault was found, `doubts` may still object.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -24,12 +25,14 @@ from tdtui.checker import (
     targets,
 )
 from tdtui.checker.claims import SIGNS
+from tdtui.checker.doubts import doubts, parts_left_out
 from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
 from tdtui.checker.mistakes import RIGHT_FORM, STALE
 from tdtui.checker.reading import Reading, read
 from tdtui.checker.record import Error, Part, Record, Site
 from tdtui.checker.situations import Layout
 from tdtui.checker.source import Source
+from tdtui.checker.unmarked_endings import about_unmarked_endings
 from tdtui.checker.verdict import Finding, Learner, Verdict
 
 
@@ -58,14 +61,10 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
             reading for reading, algo in zip(readings, algos, strict=True) if algo == wanted
         ]
     learners: dict[tuple[str | None, object], Learner] = {}
-    overall = [episodes.only_one(part, source) for part in record.parts]
-    overall += [episodes.forgetting(readings), bookkeeping.whole_rows(record, source)]
-    overall.append(bookkeeping.shared_rows(record, source))
-    findings = list(filter(None, overall))
-    unread = []
+    findings, unread = _about_the_whole(record, source, readings), []
     for reading in readings:
         own = findings_of(reading, wanted)
-        if reading.fit or any(finding.is_fault for finding in own):
+        if reading.fit or _has_faults(own):
             learner = _learner(reading, wanted)
             learners.setdefault((learner.algo, learner.place), learner)
             findings += own
@@ -75,38 +74,46 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     theirs = [error for error in record.errors if obstacles.is_theirs(error, record, source)]
     if not (learners or findings):
         return _with_nothing_read(record, source, unread, theirs)
-    never_learned = all(reading.given for reading in readings) and not source.is_a_notebook
-    fatal = [
-        e for e in theirs if e.was_learning or e.called or (never_learned and e is record.errors[0])
-    ]
-    findings += [obstacles.crash(error, source) for error in fatal[:1]]
-    if not any(finding.is_fault for finding in findings):  # or it may be said twice
+    findings += islice(_crashes(record, source, readings, theirs), 1)
+    if not _has_faults(findings):  # or it may be said twice
         findings += islice(mixups.about_mixups(source, "sarsa" in algos), 1)
-    places = {learner.place for learner in learners.values()}
-    doubts = [obstacles.cut_short(record, source)]
-    if not wanted:
-        doubts.append(obstacles.part_not_run(record, source, readings))
-        doubts.append(obstacles.update_passed_over(record, source, readings))
-    for reading in unread:
-        place, size = reading.place_of(), len(reading.situations)
-        read_there = [len(r.situations) for r in readings if r.fit and r.place_of() == place]
-        if size > obstacles.WORTH_A_MENTION and (place not in places or size > sum(read_there)):
-            why = obstacles.why_unread(reading)
-            if obstacles.is_another_method(reading):
-                findings.append(Finding("unchecked-part", why, is_fault=False))
-            else:
-                doubts.append(f"Only a part of it could be read, and that is right. {why}")
-    if not wanted:
-        findings += obstacles.never_ran(record, source)
+    judged = [*(reading for reading in readings if reading.fit), *unread]
+    findings += parts_left_out(record, source, judged, is_all=not wanted)
+    reasons = [] if _has_faults(findings) else doubts(record, source, judged, findings, not wanted)
     distinct: dict[tuple[str, object], Finding] = {}
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)
-    doubts += [endings.why_in_doubt(each, findings) for each in readings if each.fit and each.moves]
-    if not any(part.choosing for part in record.parts):
-        doubts += [exploring.why_all_at_random(each) for each in readings if each.fit]
-    has_faults = any(finding.is_fault for finding in findings)
-    reason = "" if has_faults else next(filter(None, doubts), "")
+    reason = next(filter(None, reasons), "")
     return Verdict(list(learners.values()), list(distinct.values()), reason, _how(readings))
+
+
+def _has_faults(findings: list[Finding]) -> bool:
+    return any(finding.is_fault for finding in findings)
+
+
+def _about_the_whole(record: Record, source: Source, readings: list[Reading]) -> list[Finding]:
+    """What shows in no one learner's updates, and may be why none could be read."""
+    found = [
+        *(episodes.only_one(part, source) for part in record.parts),
+        episodes.forgetting(readings),
+        bookkeeping.whole_rows(record, source),
+        bookkeeping.shared_rows(record, source),
+    ]
+    return [finding for finding in found if finding]
+
+
+def _crashes(
+    record: Record, source: Source, readings: list[Reading], own_errors: list[Error]
+) -> Iterator[Finding]:
+    """Not those that come after the learning, as in a plot."""
+    learned_only_for_us = all(reading.given for reading in readings) and not source.is_a_notebook
+    for error in own_errors:
+        if (
+            error.was_learning
+            or error.called
+            or (learned_only_for_us and error is record.errors[0])
+        ):
+            yield obstacles.crash(error, source)
 
 
 def _with_nothing_read(
@@ -128,7 +135,7 @@ def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
     if any(finding.name == "state-not-advanced" for finding in findings):
         return findings  # all else that it does follows from that
     if reading.fit is None:
-        findings += endings.with_no_formula(reading)
+        findings += about_unmarked_endings(reading)
         has_our_settings = reading.is_a_target or {"alpha", "gamma"} <= reading.given.keys()
         has_a_yardstick = has_our_settings and (wanted or reading.is_a_target)
         if not findings and has_a_yardstick and reading.is_one_step:
@@ -136,7 +143,7 @@ def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
         return findings
     findings += rule.about_the_rule(reading, rule.algo_of(reading, wanted), wanted)
     if reading.fit.theory.why != STALE:  # which never looks at a terminal state
-        findings += endings.about_endings(reading)
+        findings += [*endings.about_endings(reading), *about_unmarked_endings(reading)]
     if not reading.is_a_target and not any(each.name == "integer-table" for each in findings):
         findings += exploring.about_exploring(reading)
     return findings

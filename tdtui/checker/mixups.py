@@ -19,7 +19,11 @@ NEXT_ACTION = re.compile(
 
 def about_mixups(source: Source, has_sarsa: bool) -> Iterator[Finding]:
     nodes = list(_nodes(source))
-    yield from _settings(source, nodes)
+    signatures = _signatures(nodes)
+    if source.function:
+        named = [x for x in nodes if isinstance(x, ast.FunctionDef) and x.name == source.function]
+        nodes = [node for function in named for node in ast.walk(function)]
+    yield from _settings(source, nodes, signatures)
     for loop in nodes:
         if has_sarsa and isinstance(loop, ast.For | ast.While):
             yield from _next_action_from_the_old_state(source, loop)
@@ -53,8 +57,9 @@ def _names(statement: ast.stmt, use: type[ast.expr_context]) -> set[str]:
     return {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, use)}
 
 
-def _settings(source: Source, nodes: list[ast.AST]) -> Iterator[Finding]:
-    signatures = _signatures(nodes)
+def _settings(
+    source: Source, nodes: list[ast.AST], signatures: dict[str, list[str]]
+) -> Iterator[Finding]:
     for node in nodes:
         for name, value in _bindings(node, signatures):
             text = ast.unparse(value) if isinstance(value, ast.Name | ast.Attribute) else ""

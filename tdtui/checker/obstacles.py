@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from tdtui.checker import claims
 from tdtui.checker.launching import TIME_LIMIT
@@ -38,7 +37,6 @@ FOREIGN = re.compile(
 OTHER_VERSION = re.compile(r"0-dimensional|with a sequence|keyword argument|deprecat|was removed")
 ARGUMENTS = re.compile(r"\bargv\b|\bargs\b|environ")
 PYTHON_2 = re.compile(r"Missing parentheses in call|'(xrange|raw_input|unicode)'|iteritems|has_key")
-OTHER_METHODS = re.compile(r"mc|monte|visit|n_?step|lambda|\b(gt?|g_t|returns?)\b", re.IGNORECASE)
 BOOTSTRAPS = re.compile(r"\b(r|R|\w*rew\w*) *\+")
 PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
 
@@ -82,27 +80,6 @@ def spinning(record: Record, source: Source) -> Finding | None:
     return Finding("unknown", message, source.place(*draws[-1][:2]))
 
 
-def cut_short(record: Record, source: Source) -> str:
-    """Where the updates were right as far as they went, but something else stopped them."""
-    stopping = [each for each in record.errors if each.was_learning and not each.hurried]
-    seen = sum(isinstance(event, Step) for part in record.parts for event in part.events)
-    if stopping and seen < ENOUGH // 4 and not is_theirs(stopping[0], record, source):
-        return f"Its first updates are right. {_why_stopped(stopping[0], source)}"
-    return ""
-
-
-def part_not_run(record: Record, source: Source, readings: list[Reading]) -> str:
-    """Where a function that is named for an algorithm could not be called."""
-    read = {reading.site.function for reading in readings if reading.fit}
-    read |= {reading.given.get("function", "") for reading in readings if reading.fit}
-    for error in record.errors:
-        if claims.algorithms_in(error.called.rpartition(".")[2]) and error.called not in read:
-            return (
-                f"Only a part of it could be run, and that is right. {_why_stopped(error, source)}"
-            )
-    return ""
-
-
 def update_passed_over(record: Record, source: Source, readings: list[Reading]) -> str:
     """It looks like a TD update and ran often, but its stores did not behave like one's."""
     read = {site for reading in readings for site in reading.layout.sites}
@@ -116,17 +93,6 @@ def update_passed_over(record: Record, source: Source, readings: list[Reading]) 
                 "something else change its table, or make it anew?"
             )
     return ""
-
-
-def never_ran(record: Record, source: Source) -> Iterator[Finding]:
-    """Updates in a branch or a class that the program does not use."""
-    for site in record.unheard:
-        place = source.place(site.file, site.line)
-        code = place.code if place and not (place.file or source.function) else ""
-        is_an_update = BOOTSTRAPS.search(code) or claims.ALPHA_TIMES.search(code)
-        if is_an_update and code.count(f"{site.table}[") > 1:
-            message = "This update never ran, so it was not checked. Run it to have it checked."
-            yield Finding("unchecked-part", message, place, is_fault=False)
 
 
 def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
@@ -144,7 +110,7 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
     if record.missing and (record.errors or not has_stored):
         return f"It imports {record.missing[0]}, which is not installed here. {PYTHON}"
     for error in [error for error in record.errors if not error.hurried][:1]:
-        return _why_stopped(error, source)
+        return why_stopped(error, source)
     if not record.has_ended:
         return "It ended Python before the check was over. With --python, name Python 3.8 or later."
     if unread:
@@ -157,6 +123,12 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
         )
     if passed_over := update_passed_over(record, source, unread):
         return passed_over
+    entries = {(store.table, store.state, store.column) for store in stores if len(store.notes) > 3}
+    if len(entries) > max(30, 0.9 * sum(len(store.notes) > 3 for store in stores)):
+        return (
+            "It hardly ever comes to a state twice, so its values tell no rule from another. For "
+            "the check, use a smaller world or coarser states."
+        )
     if any(isinstance(event, Step) for part in record.parts for event in part.events):
         return (
             "It takes steps, but no update of a table was seen. Write the update as an assignment "
@@ -168,13 +140,6 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
     )
 
 
-def is_another_method(reading: Reading) -> bool:
-    """Such as Monte Carlo, beside the one that could be read. Anything else may be a mistake."""
-    place = reading.place_of()
-    words = f"{reading.site.function} {place.code if place else ''}"
-    return not reading.is_one_step or reading.layout.in_order or bool(OTHER_METHODS.search(words))
-
-
 def why_unread(reading: Reading) -> str:
     place = reading.place_of()
     update = f"The update at {place} (`{place.code}`)" if place else "Its update"
@@ -183,6 +148,12 @@ def why_unread(reading: Reading) -> str:
             f"{update} runs several times in a step, as with planning, traces or replay. The "
             "checker knows the one-step rules: turn those off to have the rest checked."
         )
+    worths = [max(s.next_q) for s in reading.situations if s.next_q]
+    if len(worths) > 100 and sum(map(bool, worths)) < 10:
+        return (
+            f"{update} nearly always found 0 as the best value in S′, which tells no rule from "
+            "another. For the check, start the table at -100, or let it try every action."
+        )
     return (
         f"{update} follows no one-step rule or mistake that the checker knows. It may be another "
         "method, such as Monte Carlo. If not, look for any rounding, clipping or bonus in it, and "
@@ -190,16 +161,16 @@ def why_unread(reading: Reading) -> str:
     )
 
 
-def _why_stopped(error: Error, source: Source) -> str:
+def why_stopped(error: Error, source: Source) -> str:
     place = source.place(error.file, error.line)
     where = f" at {place} (`{place.code}`)" if place else ""
     never_calls = f"The file never calls `{error.called}`"
     if error.kind == "CannotCall":
         return f"{never_calls}, and {error.message}. Give it a default, or call it."
-    advice = "Mend that line, or add --python with the Python in which it runs."
     if error.kind == "Endless":
-        advice = "Does it ever finish?"
-    elif PYTHON_2.search(error.message):
+        return f"It was stopped{where}: {error.message}. Does it ever finish?"
+    advice = "Mend that line, or add --python with the Python in which it runs."
+    if PYTHON_2.search(error.message):
         advice = "It is written for Python 2: update that line."
     elif place and ARGUMENTS.search(place.code):
         advice = "Give it its arguments, as in --args='4 0'."

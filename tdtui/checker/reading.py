@@ -15,7 +15,7 @@ from tdtui.checker.record import Part, Record, Site, Step, Store
 from tdtui.checker.situations import Follower, Layout, Move, Situation, is_whole
 from tdtui.checker.source import Source
 from tdtui.checker.verdict import Place
-from tdtui.inside.spy import TABLE
+from tdtui.inside.stores import TABLE
 
 TARGET_LINES = 12  # above an update, in which its target is looked for
 

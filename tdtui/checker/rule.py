@@ -3,17 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
 from tdtui.checker import claims, wording
-from tdtui.checker.fitting import LIKELY, ONE, WORLDS_REWARD, Fit, Term, ordinary
+from tdtui.checker.fitting import ONE, WORLDS_REWARD, Fit, Term, ordinary
+from tdtui.checker.intentions import are_swapped, ignored, reward_meant
 from tdtui.checker.mistakes import NO_FUTURE, RIGHT, RIGHT_FORM
 from tdtui.checker.reading import Reading
 from tdtui.checker.situations import Situation
 from tdtui.checker.verdict import Finding
-from tdtui.inside.rewriting import REWARD
 from tdtui.learning.catalog import METHODS
 
 FAR = 4.5  # standard deviations
@@ -38,15 +37,15 @@ def book(reading: Reading, algo: str) -> Fit:
     if fit.theory.algo != algo or _is_mistaken(reading):
         epsilon = fit.epsilon if re.search("eps", fit.epsilon.text, re.I) else _epsilon(reading)
         fit = fit._replace(theory=RIGHT[algo], epsilon=epsilon)
-    if (gamma := _ignored(reading, "gamma")) is not None:
+    if (gamma := ignored(reading, "gamma")) is not None:
         fit = fit._replace(gamma=Term(constant=gamma))
     if reading.is_a_target:
         fit = fit._replace(gamma=Term("gamma"))
-    if (alpha := _ignored(reading, "alpha")) is not None:
+    if (alpha := ignored(reading, "alpha")) is not None:
         fit = fit._replace(alpha=Term(constant=alpha))
-    if reward := _reward_meant(reading):
+    if reward := reward_meant(reading):
         fit = fit._replace(reward=reward[0])
-    return fit._replace(alpha=fit.gamma, gamma=fit.alpha) if _are_swapped(reading) else fit
+    return fit._replace(alpha=fit.gamma, gamma=fit.alpha) if are_swapped(reading) else fit
 
 
 def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[Finding]:
@@ -87,7 +86,7 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
         yield finding(fit.theory.fault or "expectation-weights", why, mended)
     if fit.form is not RIGHT_FORM:
         yield finding("update-arithmetic", fit.form.why, fit._replace(form=RIGHT_FORM))
-    if _are_swapped(reading):
+    if are_swapped(reading):
         yield finding("update-arithmetic", "α and γ have changed places.", right)
         return
     if right.gamma != fit.gamma and fit.theory.why != NO_FUTURE:
@@ -100,7 +99,7 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
         if reading.constant(fit.alpha) != 1:
             why = f"The update moves by `{fit.alpha.text}`, and not by α."
         yield finding("update-arithmetic", why, fit._replace(alpha=right.alpha))
-    if reward := _reward_meant(reading):
+    if reward := reward_meant(reading):
         yield finding("update-arithmetic", reward[1], fit._replace(reward=right.reward))
     yield from _coin(reading) if reading.layout.tables else _one_table_with_two_names(reading)
 
@@ -186,61 +185,6 @@ def _claimed(reading: Reading, algo: str) -> str | None:
     if reading.is_a_target or _is_mistaken(reading):
         return None
     return claims.broken_claim(reading.source, reading.site, algo)
-
-
-def _ignored(reading: Reading, setting: str) -> float | None:
-    """The α or γ that the code has, if its update does not use it."""
-    fit, given = reading.fit, reading.given.get(setting)
-    if fit is None:
-        return given
-    term: Term = getattr(fit, setting)
-    is_passed_on = reading.site.function != reading.given.get("function")  # perhaps changed
-    if given is not None and not (is_passed_on and claims.setting_in(term.text) == setting):
-        return given if reading.constant(term) not in (given, None) else None
-    is_another = claims.setting_in(term.text) not in (None, setting)
-    is_another |= bool(re.search("decay|explor", term.text, re.IGNORECASE)) and setting == "gamma"
-    is_absent = reading.constant(term) == 1 and claims.setting_in(term.text) != setting
-    if reading.is_a_target or not (is_absent or is_another):
-        return None
-    used = " ".join(reading.situations[-1].numbers).lower()
-    for name, value in claims.declared(reading.source, reading.site, setting).items():
-        if name.lower() not in used and value != reading.constant(term):
-            return value
-    return None
-
-
-def _are_swapped(reading: Reading) -> bool:
-    """In the update, or in the call of the function that makes it."""
-    fit = reading.fit
-    if fit is None or reading.is_a_target:
-        return False
-    texts = {"gamma": fit.alpha.text, "alpha": fit.gamma.text}
-    if all(re.search(LIKELY[name], text, re.IGNORECASE) for name, text in texts.items()):
-        return True
-    alphas, gammas = (
-        set(claims.declared(reading.source, reading.site, name).values())
-        for name in ("alpha", "gamma")
-    )
-    used = {reading.constant(fit.alpha)}, {reading.constant(fit.gamma)}
-    return not reading.given and alphas != gammas and used == (gammas, alphas)
-
-
-def _reward_meant(reading: Reading) -> tuple[Term, str] | None:
-    """The step's reward, and why, if the target has none, or a running total."""
-    fit = reading.fit
-    if fit is None:
-        return None
-    paid = [s for s in ordinary(reading.situations)[:1000] if abs(WORLDS_REWARD.of(s)) > 0.2]
-    if len(paid) > 20 and not (fit.has_the_reward or any(map(fit.reward.of, paid))):
-        return WORLDS_REWARD, "The reward is left out of the target."
-    pairs = pairwise(reading.situations[:1000])
-    gains = [(s, fit.reward.of(s) - fit.reward.of(b)) for b, s in pairs if not b.is_last]
-    gains = [(s, gain) for s, gain in gains if gain and gain != fit.reward.of(s)]
-    texts = [text for s, _ in gains[:1] for text in s.fresh if REWARD.search(text)]
-    for term in [WORLDS_REWARD, *map(Term, texts)]:
-        if 20 < 0.95 * len(gains) < sum(abs(term.of(s) - gain) < 1e-9 for s, gain in gains):
-            return term, f"`{fit.reward.text}` is the sum of the rewards so far. Use this step's."
-    return None
 
 
 def _one_table_with_two_names(reading: Reading) -> Iterator[Finding]:

@@ -19,8 +19,9 @@ from typing import Any
 
 from . import sandbox
 from .cells import plain
+from .events import Event
 from .program import Neighbours, OutOfTime, Program, uses_the_old_api
-from .spy import Event, Spy
+from .spy import Spy
 
 
 class Channel:
@@ -72,7 +73,7 @@ def main() -> None:
     filename = os.path.join(copy, os.path.basename(request["path"]))
     source = "\n".join(text for _, text in request["cells"])
     spy = Spy(channel.send, request["manner"], uses_the_old_api(source))
-    spy.shown_sites, spy.worlds.shows_models = set(request.get("sites", ())), is_live
+    spy.stores.shown_sites, spy.worlds.shows_models = set(request.get("sites", ())), is_live
     program = Program(spy, {filename}, source)
 
     # Courses often keep their worlds in the folder above.

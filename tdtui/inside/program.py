@@ -83,7 +83,7 @@ class Program:
             def parse(source: str = source, statements: list[ast.stmt] = statements) -> None:
                 tree = ast.parse(source, filename)
                 compile(tree, filename, "exec", dont_inherit=True)
-                statements += rewritten(tree, source, filename, self.spy.sites).body
+                statements += rewritten(tree, source, filename, self.spy.stores.sites).body
 
             self.attempt(parse)
             futures = [s for s in statements if getattr(s, "module", "") == "__future__"]
@@ -94,7 +94,7 @@ class Program:
 
     def end(self) -> None:
         facts = {"missing": self.importer.missing, "out_of_time": self.is_out_of_time}
-        facts["unheard"] = self.spy.unheard_tables()
+        facts["unheard"] = self.spy.stores.unheard_tables()
         self.spy.send(("end", facts))
 
     def call_what_was_not_run(self, scope: dict[str, Any], wanted: str, calls: list[Any]) -> None:
@@ -109,7 +109,7 @@ class Program:
     def not_run(self, scope: dict[str, Any]) -> Iterator[Candidate]:
         found = learners(scope)
         if self.spy.pace.has_learned:
-            yield from (each for each in found if self.spy.has_unheard_table(each.name))
+            yield from (each for each in found if self.spy.stores.has_unheard_table(each.name))
             return
         if callable(scope.get("train")) and not isinstance(scope["train"], StandIn):
             found = [each for each in found if each.name != "train"]
@@ -203,7 +203,7 @@ class Loader:
         self.program.files.add(path)
         self.program.spy.worlds.old_api |= uses_the_old_api(source)
         vars(module)["__builtins__"] = self.program.builtins
-        exec(compiled(source, path, self.program.spy.sites), vars(module))
+        exec(compiled(source, path, self.program.spy.stores.sites), vars(module))
 
 
 def uses_the_old_api(source: str) -> bool:

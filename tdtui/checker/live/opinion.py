@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from tdtui.checker import endings, rule
+from tdtui.checker import last_updates, rule
 from tdtui.checker.bookkeeping import OVERWRITTEN
 from tdtui.checker.live.moments import Moment
 from tdtui.checker.mistakes import RIGHT_FORM
@@ -46,7 +46,7 @@ class Comparer:
         self.is_named = bool(reading.fit or wanted)
         self.algo = wanted or (rule.algo_of(reading, None) if reading.fit else unknown)
         self.book = rule.book(reading, self.algo)
-        self._limit = endings.hidden_limit(reading)
+        self._limit = last_updates.hidden_limit(reading)
         self._first_of_episode: Situation | None = None
 
     def opinion(self, moment: Moment) -> Opinion:
@@ -59,7 +59,7 @@ class Comparer:
             self._first_of_episode = s
         alpha, stored = self.book.alpha.of(s), math.trunc(s.new) if is_whole(s.store) else s.new
         is_at_an_end = move and move.step.terminated and "skipped-update" in self.findings
-        if move and is_at_an_end and endings.is_skipped(self.reading, move):
+        if move and is_at_an_end and last_updates.is_skipped(self.reading, move):
             return Opinion(finding=self.findings["skipped-update"])
         if move and self._is_misplaced(s, move):
             return Opinion(alpha, Arithmetic(stored), None, self.findings["unknown"])
@@ -99,7 +99,7 @@ class Comparer:
         assert fit
         worth, reward = fit.worth_used(s), fit.reward.of(s)
         if (s.ends or s.may_end or worth is None) and (
-            last := endings.last_update(self.reading, s)
+            last := last_updates.last_update(self.reading, s)
         ):
             worth, reward = last
         if worth is None or fit.form is not RIGHT_FORM:
