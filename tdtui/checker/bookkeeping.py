@@ -134,4 +134,5 @@ def shared_rows(record: Record, source: Source) -> Finding | None:
         "Several states share one row of the table, so an update of one changes them all. That is "
         "what [row] * n and dict.fromkeys(states, row) make. Give each state a new row."
     )
-    return Finding("unknown", message, source.place(*record.shared_rows))
+    place = source.search(r"\] *\* *\w|fromkeys", *record.shared_rows)
+    return Finding("unknown", message, place)

@@ -48,9 +48,14 @@ def broken_claim(source: Source, site: Site, algo: str) -> str | None:
     claimed = likely_algorithm(source, site)
     if algo == "td0" or claimed in (None, algo, FAMILY.get(algo)):
         return None
-    is_its_name = claimed in algorithms_in(site.function.rpartition(".")[2]) - {"q-learning"}
-    mentioned = algorithms_in(f"{source.path.stem} {_text(source, site)}")
-    return claimed if is_its_name or not mentioned & {algo, FAMILY.get(algo)} else None
+    text = _text(source, site)
+    is_its_name = claimed in algorithms_in(site.function.rpartition(".")[2])
+    has_its_own = algo in algorithms_in(" ".join(re.findall(r"def (\w+)", text)))
+    if is_its_name and (claimed != "q-learning" or has_its_own):
+        return claimed
+    return (
+        None if algorithms_in(f"{source.path.stem} {text}") & {algo, FAMILY.get(algo)} else claimed
+    )
 
 
 def setting_in(text: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tdtui.checker import claims, endings, exploring
+from tdtui.checker import claims, draws, endings, exploring
 from tdtui.checker.obstacles import (
     BOOTSTRAPS,
     WORTH_A_MENTION,
@@ -35,6 +35,7 @@ def doubts(
             yield f"Only a part of it could be read, and that is right. {why_unread(reading)}"
     yield from (endings.why_in_doubt(reading, findings) for reading in fitted if reading.moves)
     yield from map(exploring.why_seldom_greedy, fitted)
+    yield from map(draws.why_never_greedy, fitted)
     if not any(part.choosing for part in record.parts):
         yield from map(exploring.why_all_at_random, fitted)
 
@@ -73,7 +74,9 @@ def _part_not_run(record: Record, source: Source, readings: list[Reading]) -> st
     read = {reading.site.function for reading in readings if reading.fit}
     read |= {reading.given.get("function", "") for reading in readings if reading.fit}
     for error in record.errors:
-        if claims.algorithms_in(error.called.rpartition(".")[2]) and error.called not in read:
+        name = error.called.rpartition(".")[2]
+        is_a_learner = claims.algorithms_in(name) or re.search("(?i)(^|_)td(0|_|$)", name)
+        if is_a_learner and error.called not in read and not OTHER_METHODS.search(name):
             return (
                 f"Only a part of it could be run, and that is right. {why_stopped(error, source)}"
             )

@@ -60,5 +60,8 @@ def reward_meant(reading: Reading) -> tuple[Term, str] | None:
     texts = [text for s, _ in gains[:1] for text in s.fresh if REWARD.search(text)]
     for term in [WORLDS_REWARD, *map(Term, texts)]:
         if 20 < 0.95 * len(gains) < sum(abs(term.of(s) - gain) < 1e-9 for s, gain in gains):
-            return term, f"`{fit.reward.text}` is the sum of the rewards so far. Use this step's."
+            return (
+                term,
+                f"`{fit.reward.text}` is the sum of the rewards so far. Use this step's reward.",
+            )
     return None

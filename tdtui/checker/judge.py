@@ -27,7 +27,7 @@ from tdtui.checker import (
 from tdtui.checker.claims import SIGNS
 from tdtui.checker.doubts import doubts, parts_left_out
 from tdtui.checker.fitting import ONE, WORLDS_REWARD, best_fit
-from tdtui.checker.mistakes import RIGHT_FORM, STALE
+from tdtui.checker.mistakes import FROM_ELSEWHERE, RIGHT_FORM, STALE
 from tdtui.checker.reading import Reading, read
 from tdtui.checker.record import Error, Part, Record, Site
 from tdtui.checker.situations import Layout
@@ -75,16 +75,23 @@ def judge(record: Record, source: Source, wanted: str | None, readings: list[Rea
     if not (learners or findings):
         return _with_nothing_read(record, source, unread, theirs)
     findings += islice(_crashes(record, source, readings, theirs), 1)
-    if not _has_faults(findings):  # or it may be said twice
+    if not _has_faults(findings):  # else a mix-up has been found by its effects
         findings += islice(mixups.about_mixups(source, "sarsa" in algos), 1)
     judged = [*(reading for reading in readings if reading.fit), *unread]
     findings += parts_left_out(record, source, judged, is_all=not wanted)
-    reasons = [] if _has_faults(findings) else doubts(record, source, judged, findings, not wanted)
+    reasons = (
+        [] if _has_faults(findings) else doubts(record, source, judged, findings, is_all=not wanted)
+    )
+    reason = next(filter(None, reasons), "")
+    return Verdict(list(learners.values()), _in_order(findings), reason, _how(readings))
+
+
+def _in_order(findings: list[Finding]) -> list[Finding]:
+    """Faults first, then by line, and each only once."""
     distinct: dict[tuple[str, object], Finding] = {}
     for finding in sorted(findings, key=_order):
         distinct.setdefault((finding.name, finding.place), finding)
-    reason = next(filter(None, reasons), "")
-    return Verdict(list(learners.values()), list(distinct.values()), reason, _how(readings))
+    return list(distinct.values())
 
 
 def _has_faults(findings: list[Finding]) -> bool:
@@ -142,7 +149,7 @@ def findings_of(reading: Reading, wanted: str | None) -> list[Finding]:
             findings += filter(None, [rule.unexplained(reading, wanted or "q-learning")])
         return findings
     findings += rule.about_the_rule(reading, rule.algo_of(reading, wanted), wanted)
-    if reading.fit.theory.why != STALE:  # which never looks at a terminal state
+    if reading.fit.theory.why not in (STALE, FROM_ELSEWHERE.why):  # they never look at S′
         findings += [*endings.about_endings(reading), *about_unmarked_endings(reading)]
     if not reading.is_a_target and not any(each.name == "integer-table" for each in findings):
         findings += exploring.about_exploring(reading)

@@ -206,13 +206,13 @@ OWN_WEIGHTS = Theory(
     "expected-sarsa",
     _whatever_the_code_counts,
     "expectation-weights",
-    f"What you count for S′ is not the mean of its values under ε-greedy. {RIGHT_WEIGHTS}",
+    f"The next value in your target is not the ε-greedy mean of S′. {RIGHT_WEIGHTS}",
 )
 FROM_ELSEWHERE = Theory(
     "q-learning",
     _whatever_the_code_counts,
     "unknown",
-    "What you count for S′ does not come from its row of the table. Check how you look it up.",
+    "The next value in your target is not from the row for S′. Check how you look it up.",
 )
 
 

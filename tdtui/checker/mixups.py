@@ -30,12 +30,12 @@ def about_mixups(source: Source, has_sarsa: bool) -> Iterator[Finding]:
 
 
 def _next_action_from_the_old_state(source: Source, loop: ast.For | ast.While) -> Iterator[Finding]:
-    """The actions themselves do not show it while ε is near 1."""
-    next_state = ""
+    """As in `next_action = choose(state)`. While ε is near 1, no count would show that."""
+    next_state = ""  # its name, once the loop has taken its step
     for statement in loop.body:
         set_here = _names(statement, ast.Store)
         if next_state and any(map(STATE.fullmatch, set_here)):
-            return
+            return  # S has become S′, and is the right one to choose from
         next_state = next(filter(NEXT_STATE.fullmatch, sorted(set_here)), next_state)
         used = _names(statement, ast.Load)
         states = sorted(filter(STATE.fullmatch, used))
@@ -66,7 +66,7 @@ def _settings(
             meant, given = setting_in(name), setting_in(text)
             if meant and given and meant != given:
                 message = (
-                    f"`{name}` is given `{text}`, so {SIGNS[given]} stands for {SIGNS[meant]}."
+                    f"`{name}` is given `{text}`, so {SIGNS[given]} is used as {SIGNS[meant]}."
                 )
                 if isinstance(node, ast.Call):
                     message += " Check the order of the arguments."

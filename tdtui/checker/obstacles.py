@@ -44,6 +44,8 @@ PYTHON = "Install it beside tdtui, or add --python with a Python that has it."
 def is_theirs(error: Error, record: Record, source: Source) -> bool:
     """Only if it could not come of how we run the code, or of another version of a package."""
     place = source.place(error.file, error.line)
+    if _miscalls_before_an_update(error, record, source):
+        return True
     if error.is_a_retry and error.kind != "NameError":
         return False
     if error.hurried or place is None or error.kind in NOT_THEIRS or error.module != "builtins":
@@ -61,6 +63,15 @@ def is_theirs(error: Error, record: Record, source: Source) -> bool:
     is_a_slip = error.kind in ("IndexError", "ZeroDivisionError") or "unhashable" in error.message
     is_a_slip |= error.kind == "TypeError" and bool(claims.ALPHA_TIMES.search(place.code))
     return is_a_slip and not record.missing and not ARGUMENTS.search(place.code)
+
+
+def _miscalls_before_an_update(error: Error, record: Record, source: Source) -> bool:
+    """It gives its own function too many arguments or too few, and so an update never runs."""
+    miscalled = re.match(r"(\w+)\(\) (missing|takes) \d", error.message)
+    if not (miscalled and error.line) or source.is_a_notebook:
+        return False
+    is_own = any(f"def {miscalled[1]}(" in line for line in source.lines_of(error.file))
+    return is_own and any(0 <= site.line - error.line < 15 for site in record.unheard)
 
 
 def crash(error: Error, source: Source, is_fault: bool = True) -> Finding:

@@ -65,12 +65,14 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
     )
     meant = wanted or _claimed(reading, algo)
     if meant and algo != meant:
-        found, asked = METHODS[algo], METHODS[meant]
+        done, asked = METHODS[algo], METHODS[meant]
         why = (
-            f"This is {found.title} ({found.name}), whose target is {found.target_formula}. "
-            f"That of {asked.title}{'' if wanted else ', which the code calls itself,'} is "
-            f"{asked.target_formula}."
+            f"This is {done.title}"
+            if wanted
+            else f"The code says {asked.title}, but is {done.title}"
         )
+        why += f", whose target is {done.target_formula}. "
+        why += f"That of {asked.title} is {asked.target_formula}."
         yield finding(
             "wrong-algorithm", why, fit._replace(theory=RIGHT[meant], epsilon=_epsilon(reading))
         )
@@ -100,7 +102,8 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
             why = f"The update moves by `{fit.alpha.text}`, and not by α."
         yield finding("update-arithmetic", why, fit._replace(alpha=right.alpha))
     if reward := reward_meant(reading):
-        yield finding("update-arithmetic", reward[1], fit._replace(reward=right.reward))
+        found = finding("update-arithmetic", reward[1], fit._replace(reward=right.reward))
+        yield found._replace(place=reading.place_of_target(None, defined=False))
     yield from _coin(reading) if reading.layout.tables else _one_table_with_two_names(reading)
 
 

@@ -12,9 +12,9 @@ from tdtui.checker.last_updates import (
     last_update,
 )
 from tdtui.checker.reading import Reading
-from tdtui.checker.record import Pass, Store
+from tdtui.checker.record import Pass, Step, Store
 from tdtui.checker.situations import Move
-from tdtui.checker.verdict import Finding
+from tdtui.checker.verdict import Finding, Place
 
 DROPPED = (
     "Nothing is learned from an episode's last step: the loop ends after the move and before the "
@@ -52,14 +52,22 @@ def _dropped_last_moves(reading: Reading) -> Iterator[Finding]:
             if isinstance(one, Pass) and isinstance(other, Pass) and other.number == 1 < one.number
         ]
         if learned > 0.9 * len(reading.situations) and _are_real_ends(dropped):
-            yield Finding("skipped-update", DROPPED, reading.source.place(*dropped[0][:2]))
+            yield Finding("skipped-update", DROPPED, _place_of_exit(reading, dropped[0]))
 
 
 def _dropped_last_steps(reading: Reading) -> Iterator[Finding]:
     """The same, where there is a `step`, but it does not say when an episode ends."""
     dropped = [m for m in reading.moves if m.next_action is None and is_skipped(reading, m)]
     if _are_real_ends(dropped):
-        yield Finding("skipped-update", DROPPED, reading.place_of_step(dropped[0]))
+        yield Finding("skipped-update", DROPPED, _place_of_exit(reading, dropped[0].step))
+
+
+def _place_of_exit(reading: Reading, move: Pass | Step) -> Place | None:
+    """If there is one between the move and the update."""
+    place = reading.source.search(r"\b(break|return)\b", move.file, move.line)
+    if place and move.line <= place.running_line < reading.site.line:
+        return place
+    return reading.source.place(move.file, move.line)
 
 
 def _are_real_ends(lasts: Sequence[Pass | Move]) -> bool:

@@ -106,7 +106,8 @@ def _write_template(text: str, files: list[str]) -> None:
 
 def _explain(file: str, verdict: Verdict) -> None:
     say(f"{file} {verdict.headline()}", "bold")
-    say(verdict.reason or verdict.how, "" if verdict.reason else "dim")
+    if verdict.reason or verdict.how:
+        say(verdict.reason or verdict.how, "" if verdict.reason else "dim")
     for finding in verdict.findings:
         say()
         kind, place = "Fault" if finding.is_fault else "Note", finding.place

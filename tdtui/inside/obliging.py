@@ -83,7 +83,7 @@ class Outcome(tuple):  # type: ignore[type-arg]
 
 class Obliging:
     def __init__(self) -> None:
-        self.at, self.total = START, 0.0
+        self.at, self.total, self.spec = START, 0.0, Meadow().spec
 
     def reset(self, *_: Any, **__: Any) -> int:
         self.at, self.total = START, 0.0

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from checker.programs import CLIFF, OLD_LAKE, OWN_WORLD, WALK_IN_THE_LOOP, write
+from checker.programs import CLIFF, CORRIDOR, OLD_LAKE, OWN_WORLD, WALK_IN_THE_LOOP, write
 from simulator import watching
 from terminal import TDTUI, Terminal
 
@@ -59,6 +59,13 @@ def test_a_right_program_agrees_with_the_book(text, monkeypatch):
     with debugging(text) as session:
         listing = lane_after(session, session.until_it_differs()).listing
         assert (listing.opinion.finding, listing.agreed >= 1500) == (None, True)
+
+
+def test_a_running_total_differs_from_the_book_at_the_second_step():
+    with debugging(CORRIDOR, "= reward +", "= total +") as session:
+        lane = lane_after(session, session.until_it_differs())
+        opinion = lane.listing.opinion
+        assert (opinion.yours.reward, opinion.book.reward, lane.total_reward) == (-2, -1, -2)
 
 
 SKIP = "        Q[state, action] +=", "        if not done: Q[state, action] +="

@@ -63,14 +63,14 @@ WRONG = {
         CORRIDOR,
         ("= reward +", "= total +"),
         "update-arithmetic",
-        24,
+        23,
         "sum of the rewards",
     ),
     "no reward": (
         CLIFF,
         ("reward + gamma", "gamma", "np.zeros", "-np.ones"),
         "update-arithmetic",
-        18,
+        17,
         "left out",
     ),
     "last reward masked": (CLIFF, MASKED, "skipped-update", 18, "last step"),
@@ -84,7 +84,7 @@ WRONG = {
         29,
         "order",
     ),
-    "no step, last move dropped": (CORRIDOR, LEAVES_FIRST, "skipped-update", 20, "last step"),
+    "no step, last move dropped": (CORRIDOR, LEAVES_FIRST, "skipped-update", 21, "last step"),
     "no flag, last step dropped": (
         OWN_WORLD,
         (*NO_FLAG, "agent.learn(at", "done or agent.learn(at"),
@@ -129,7 +129,7 @@ WRONG = {
         CORRIDOR,
         ("[[0.0, 0.0, 0.0] for _ in range(6)]", "[[0.0] * 3] * 6"),
         "unknown",
-        24,
+        4,
         "share one row",
     ),
     "whole row": (
@@ -140,7 +140,7 @@ WRONG = {
         "every action",
     ),
     "two names": (CLIFF, TWO_NAMES, "one-table-target", None, "two names"),
-    "named for another": ("# Sarsa\n" + CLIFF, (), "wrong-algorithm", 18, "calls itself"),
+    "named for another": ("# Sarsa\n" + CLIFF, (), "wrong-algorithm", 18, "says Sarsa"),
     "goal shares a bin": (CAR, ("0 if terminated else ", ""), "terminal-bootstrap", 16, "not 0"),
     "terminal pays twice": (
         WALK_IN_THE_LOOP,
@@ -148,6 +148,35 @@ WRONG = {
         "terminal-bootstrap",
         9,
         "terminal",
+    ),
+    "ε never used": (
+        CLIFF,
+        (
+            "np.random.rand() < epsilon",
+            "False",
+            "alpha, gamma, epsilon = 0.5, 0.9, 0.1",
+            "alpha, gamma = 0.5, 0.9\nepsilon = 0.1",
+        ),
+        "biased-exploration",
+        7,
+        "never used",
+    ),
+    "from another row": (
+        CLIFF,
+        ("Q[next_state])", "Q[next_state // 2])"),
+        "unknown",
+        17,
+        "row for S′",
+    ),
+    "set outright": (
+        CAR,
+        (
+            "        s = place(observation)",
+            "        if terminated: Q[s][a] = 0\n        s = place(observation)",
+        ),
+        "update-arithmetic",
+        17,
+        "wiped out",
     ),
     "missing world": (
         FOR_A_MISSING_WORLD,
@@ -225,6 +254,32 @@ def test_a_wrong_function_is_not_hidden_by_a_script_that_is_right(tdtui):
 def test_nor_is_one_that_cannot_be_run(tdtui):
     odd = FOR_A_MISSING_WORLD.replace("env.sample()", "env.roll_dice()")
     assert "Only a part" in tdtui(f"check {write(WALK_IN_THE_LOOP + odd)} --json", 3)["reason"]
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "advice"),
+    [
+        (CORRIDOR, ("0.9, 0.2", "0.9, 1.5"), "cannot be above 1"),
+        (
+            CORRIDOR,
+            ("< epsilon", "< epsilon or random.random() < 0.5", "0.9, 0.2", "0.9, 0.01"),
+            "not the best",
+        ),
+        (
+            CORRIDOR,
+            ("        for t in", "        while not done: pass\n        for t in"),
+            "ever finish",
+        ),
+    ],
+)
+def test_what_may_be_meant_is_left_open(tdtui, text, edits, advice):
+    assert advice in tdtui(f"check {write(text, *edits)} --json", 3)["reason"]
+
+
+def test_a_function_that_is_named_for_the_other_algorithm(tdtui):
+    text = CORRIDOR.replace("learn(", "q_learning(") + "def sarsa(): pass"
+    [fault] = tdtui(f"check {write(text)} --json", 1)["faults"]
+    assert fault["name"] == "wrong-algorithm"
 
 
 def test_an_update_that_never_ran_is_pointed_out(tdtui):

@@ -107,7 +107,9 @@ class Comparer:
         return Arithmetic(s.new, reward, fit.gamma.of(s), worth)
 
     def _book(self, s: Situation, yours: Arithmetic) -> Arithmetic | None:
-        reward = self.book.reward.of(s) if math.isnan(yours.reward) else yours.reward
+        has_its_own = self.reading.fit and self.reading.fit.reward == self.book.reward
+        is_theirs = has_its_own and not math.isnan(yours.reward)
+        reward = yours.reward if is_theirs else self.book.reward.of(s)
         worths = self.book.worths(s)
         if s.move and s.move.step.terminated:
             worths = [0.0, *worths] if s.move.number == self._limit else [0.0]

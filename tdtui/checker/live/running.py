@@ -92,7 +92,7 @@ class Running:
             self.error = error
         if self.error and (error.was_learning or not self.readings[0].situations):
             self._end("")
-        else:
+        elif self._moments.begun or not error.called:  # or it is a first guess at how to call it
             self._printed.append((self._moments.begun, f"\n{self._spell(error)}\n"))
 
     def _end(self, words: str) -> None:

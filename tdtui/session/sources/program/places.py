@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from tdtui.checker.intentions import reward_meant
 from tdtui.checker.live.moments import Moment
 from tdtui.checker.reading import Reading
 from tdtui.checker.rule import FAR
@@ -37,6 +38,8 @@ class Terms:
         self.by_observation = reading.has_steps and all(map(is_discrete, observations))
         self.by_observation &= len(pairs) <= 1.1 * len(observations)
         self.keys_are_places = not self.by_observation or keys <= set(map(flat, observations))
+        meant = reward_meant(reading)
+        self._reward = meant[0] if meant else reading.fit and reading.fit.reward
         self.action_of_column = self._actions_of_columns()
 
     @cached_property
@@ -70,7 +73,7 @@ class Terms:
                 before, step.action, after, step.reward, bool(step.terminated), step.truncated
             )
         assert s and s.store
-        reward = self.reading.fit.reward.of(s) if self.reading.fit else None
+        reward = self._reward.of(s) if self._reward else None
         action = "move" if self.layout.predicts else s.store.column
         return Walk(before, action, after, reward, s.may_end, False)
 
