@@ -80,6 +80,9 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
     found = [(s, last_update(reading, s)) for s in ends]
     leaning = [(s, last) for s, last in found if last and last.worth]
     harmful = [(s, last) for s, last in leaning if s.step and not s.step.staged]
+    zeroed = [s for s, last in found if last and not last.worth and s.step and not s.step.staged]
+    if reading.is_in_our_world and zeroed:
+        harmful = []  # it has zeroed the terminals of its own world, and cannot know all of ours
     visible = [(s, last) for s, last in harmful if abs(last.worth) > 0.02 * abs(last.reward)]
     if harmful:
         yield _bootstrap(reading, fit, *(visible or harmful)[0])
@@ -192,8 +195,7 @@ def _truncated_steps(reading: Reading) -> Iterator[Finding]:
     fit, world = reading.fit, reading.part.world
     assert fit
     cuts_short = any(move.step.truncated and not move.step.staged for move in reading.moves)
-    is_any_world = reading.given.get("own_world") is False and "world" not in reading.given
-    may_have_a_limit = world.get("limit") or cuts_short or is_any_world
+    may_have_a_limit = world.get("limit") or cuts_short or reading.is_in_our_world
     is_fault = reading.is_a_target or bool(world.get("tells_apart") and may_have_a_limit)
     excuse = "" if is_fault else " That does no harm in a world with no limit on steps."
     if not is_fault and not world.get("tells_apart"):

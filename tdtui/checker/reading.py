@@ -49,6 +49,11 @@ class Reading:
     def given(self) -> dict[str, Any]:
         return self.part.given
 
+    @property
+    def is_in_our_world(self) -> bool:
+        """The small grid, for want of any word on which world it is meant for."""
+        return self.given.get("own_world") is False and "world" not in self.given
+
     @cached_property
     def site(self) -> Site:
         """Of most of its updates."""

@@ -225,6 +225,20 @@ RIGHT = {
     "both kinds of step": (OLD_LAKE, BOTH_APIS, "sarsa"),
     "mountain car": (CAR, (), "q-learning"),
     "missing world": (FOR_A_MISSING_WORLD, (), "q-learning"),
+    "only its own terminal zeroed": (
+        FOR_A_MISSING_WORLD,
+        (
+            "[0.0] * env",
+            "[5.0] * env",
+            "    for _ in range(episodes)",
+            "    Q[-1] = [0.0] * 4\n    for _ in range(episodes)",
+            "while not env.is_terminal(s):",
+            "done = False\n        while not done:",
+            "reward, s2 =",
+            "reward, s2, done =",
+        ),
+        "q-learning",
+    ),
     "main never called": (
         CORRIDOR,
         ("\nlearn(alpha, gamma, epsilon)", "\ndef main():\n    learn(alpha, gamma, epsilon)"),
