@@ -63,7 +63,7 @@ def about_the_rule(reading: Reading, algo: str, wanted: str | None) -> Iterator[
     is_one_sided = (
         wanted == "double-q" and fit.theory.why == NO_FUTURE and not reading.layout.tables
     )
-    meant = wanted or _claimed(reading, algo)
+    meant = wanted or claimed(reading, algo)
     if meant and algo != meant:
         done, asked = METHODS[algo], METHODS[meant]
         why = (
@@ -184,7 +184,7 @@ def _named(reading: Reading, setting: str) -> Term | None:
     return next((Term(text) for text in texts if claims.setting_in(text) == setting), None)
 
 
-def _claimed(reading: Reading, algo: str) -> str | None:
+def claimed(reading: Reading, algo: str) -> str | None:
     if reading.is_a_target or _is_mistaken(reading):
         return None
     return claims.broken_claim(reading.source, reading.site, algo)

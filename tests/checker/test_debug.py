@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 from checker.programs import CLIFF, CORRIDOR, OLD_LAKE, OWN_WORLD, WALK_IN_THE_LOOP, write
+from helpers import screen_of
 from simulator import watching
 from terminal import TDTUI, Terminal
 
@@ -66,6 +67,21 @@ def test_a_running_total_differs_from_the_book_at_the_second_step():
         lane = lane_after(session, session.until_it_differs())
         opinion = lane.listing.opinion
         assert (opinion.yours.reward, opinion.book.reward, lane.total_reward) == (-2, -1, -2)
+
+
+def test_code_is_compared_with_the_algorithm_that_it_says_it_is():
+    with debugging("# Sarsa\n" + CLIFF) as session:
+        listing = lane_after(session, session.until_it_differs()).listing
+        assert listing.opinion.finding.name == "wrong-algorithm"
+
+
+def test_a_table_with_nan_for_its_illegal_actions_can_be_drawn():
+    edits = "alpha, gamma, e", "Q[:, 3] = np.nan\nalpha, gamma, e", "np.argmax", "np.nanargmax"
+    edits += "np.max", "np.nanmax", "env.action_space.sample()", "np.random.randint(3)"
+    with debugging(CLIFF, *edits) as session:
+        assert "Q-values" in screen_of(session)
+        list(session.go_to(30))
+        assert "step 30" in screen_of(session)
 
 
 SKIP = "        Q[state, action] +=", "        if not done: Q[state, action] +="

@@ -44,7 +44,8 @@ class Comparer:
         self.reading, self.findings = reading, {each.name: each for each in verdict.findings[::-1]}
         unknown = "td0" if reading.layout.predicts else "q-learning"
         self.is_named = bool(reading.fit or wanted)
-        self.algo = wanted or (rule.algo_of(reading, None) if reading.fit else unknown)
+        found = rule.algo_of(reading, None) if reading.fit else None
+        self.algo = wanted or (found and (rule.claimed(reading, found) or found)) or unknown
         self.book = rule.book(reading, self.algo)
         self._limit = last_updates.hidden_limit(reading)
         self._first_of_episode: Situation | None = None

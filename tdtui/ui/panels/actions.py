@@ -33,7 +33,7 @@ def draw_actions(canvas: Canvas, snapshot: Snapshot, with_chances: bool = True) 
     update = shown_update(lane)
     changed = update.action if update and update.state == state else None
 
-    favourite = lane.cells.favoured(state)[0]
+    favourite = next(iter(lane.cells.favoured(state)), 0)  # there is none among NaNs
     centre = next(action for action in (chosen, changed, favourite) if action is not None)
     first = max(0, min(centre - inside.height // 2, len(names) - inside.height))
     shown = range(first, min(len(names), first + inside.height))
