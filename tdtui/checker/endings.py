@@ -19,6 +19,8 @@ from tdtui.checker.situations import Move, Situation, is_discrete
 from tdtui.checker.verdict import Finding
 from tdtui.inside.rewriting import REWARD
 
+Endings = list[tuple[Situation, LastUpdate | None]]  # the updates of terminal steps
+
 HARMLESS_BOOTSTRAP = (
     "The target adds the value of S′ even after a terminal step. That does no harm while a "
     "terminal state's values stay 0. To be safe in any world, make the target R alone there."
@@ -40,7 +42,12 @@ TRUNCATION = (
 
 
 def about_endings(reading: Reading) -> Iterator[Finding]:
-    yield from _terminal_steps(reading)
+    cap = hidden_limit(reading)
+    ends = [s for s in reading.situations if s.move and s.step and s.step.terminated]
+    ends = [s for s in ends if s.move and s.move.number != cap and not s.guessed]
+    found = [(s, last_update(reading, s)) for s in ends]
+    yield from _next_value_at_the_end(reading, found)
+    yield from _last_update_itself(reading, found)
     yield from _truncated_steps(reading)
 
 
@@ -71,13 +78,9 @@ def why_in_doubt(reading: Reading, findings: list[Finding]) -> str:
     )
 
 
-def _terminal_steps(reading: Reading) -> Iterator[Finding]:
+def _next_value_at_the_end(reading: Reading, found: Endings) -> Iterator[Finding]:
     fit = reading.fit
     assert fit
-    cap = hidden_limit(reading)
-    ends = [s for s in reading.situations if s.move and s.step and s.step.terminated]
-    ends = [s for s in ends if s.move and s.move.number != cap and not s.guessed]
-    found = [(s, last_update(reading, s)) for s in ends]
     leaning = [(s, last) for s, last in found if last and last.worth]
     harmful = [(s, last) for s, last in leaning if s.step and not s.step.staged]
     zeroed = [s for s, last in found if last and not last.worth and s.step and not s.step.staged]
@@ -90,6 +93,10 @@ def _terminal_steps(reading: Reading) -> Iterator[Finding]:
         place = reading.place_of_target(leaning[0][0], defined=False)
         yield Finding("terminal-bootstrap", HARMLESS_BOOTSTRAP, place, is_fault=False)
 
+
+def _last_update_itself(reading: Reading, found: Endings) -> Iterator[Finding]:
+    fit, cap = reading.fit, hidden_limit(reading)
+    assert fit
     real = [move for move in reading.moves if move.step.terminated and not move.step.staged]
     skipped = [move for move in real if move.number != cap and is_skipped(reading, move)]
     outright = [move for move in real if _is_set_outright(move)]

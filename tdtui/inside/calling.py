@@ -15,12 +15,22 @@ from .rewriting import results_of_step
 from .stand_ins import StandIn
 
 GIVEN = {"episodes": 1000, "alpha": 0.25, "gamma": 0.75, "epsilon": 0.3}
+PLAIN = {
+    "off": False,
+    "floor": 0.05,
+    "steps": 2000,
+    "seed": 0,
+    "seldom": 100,
+    "runs": 1,
+    "bins": 10,
+    "side": meadow.SIDE,
+}
 KNOWN_WORLDS = ["Blackjack", "CartPole", "MountainCar", "Acrobot", "CliffWalking"]
 MEANINGS = {  # the first that fits a name wins
     "env name": r"(env|entorno).*(name|_id)|(name|nombre).*(env|entorno)",
     "env": r"env|^(world|game|mdp|grid|gridworld|maze|problem|task)$",
     "agent": r"^(agent|learner)$",
-    "record": r"_list$|history|^(rewards|returns|scores)$",
+    "record": r"(?<!action)_list$|history|^(rewards|returns|scores)$",
     "seldom": r"every|interval|freq|period",
     "off": r"render|verbos|plot|show|debug|display|print|^log",
     "decay": r"decay|anneal",
@@ -116,51 +126,56 @@ class Caller:
                 meaning == "env" and parameter.default is None
             )
             if is_needed or (overrides and name in GIVEN):
-                arguments[name] = self.value(meaning, name, function)
+                arguments[name] = self.value(meaning, name)
         return arguments
 
-    def value(self, meaning: str, name: str, function: Any) -> Any:
+    def value(self, meaning: str, name: str) -> Any:
         if meaning in GIVEN:
             return self.given.setdefault(meaning, GIVEN[meaning])
+        if meaning in PLAIN:
+            return PLAIN[meaning]
         if meaning == "decay":  # a factor or a rate: either way, ε is no longer ours to judge by
             self.given["other_epsilon"] = True
             return 0.001 if "rate" in name else 0.999
-        plain = {"off": False, "floor": 0.05, "steps": 2000, "seed": 0}
-        plain.update(seldom=100, runs=1, bins=10, side=meadow.SIDE)
-        if meaning in plain:
-            return plain[meaning]
-        if meaning == "env name":
-            self.used = self.used._replace(world=self.guess.world)
-            self.given["world"] = (
-                self.guess.world if self.guess.world in KNOWN_WORLDS else "FrozenLake"
-            )
-            return f"{self.given['world']}-v"
         if meaning == "record":
             return []
         if meaning == "env":
             return self.env
-        if meaning == "agent" and (agent := self._own("agent|learn|sarsa")):
-            return agent
-        if (
-            meaning == "policy"
-            and self.guess.policy == "own"
-            and (own := self._own("greedy.*policy"))
-        ):
-            return own
-        if not meaning and self.guess.is_bold and (rate := next(self._rates, None)):
-            self.used = self.used._replace(is_bold=True)
-            self.given["other_epsilon"] = True
-            return rate
-        if meaning in ("states", "actions") and (size := _size(self.env, meaning)):
-            return size
-        if not hasattr(self.env, "action_space") or meaning in ("", "agent"):
+        makers = {"": self._rate, "env name": self._name_of_a_world, "policy": self._policy}
+        makers["agent"] = partial(self._own, "agent|learn|sarsa")
+        value = makers.get(meaning, partial(self._to_fit_the_world, meaning))()
+        if value is None:
             raise CannotCall(
                 f"its parameter `{name}` has no default, and its name does not say what it is"
             )
-        if meaning == "policy":
-            self.used = self.used._replace(policy=self.guess.policy)
-            self.given["other_epsilon"] = True
-            return EvenPolicy(self.env, self.guess.policy)
+        return value
+
+    def _rate(self) -> Any:
+        if not self.guess.is_bold:
+            return None
+        self.used = self.used._replace(is_bold=True)
+        self.given["other_epsilon"] = True
+        return next(self._rates, None)
+
+    def _name_of_a_world(self) -> Any:
+        self.used = self.used._replace(world=self.guess.world)
+        self.given["world"] = self.guess.world if self.guess.world in KNOWN_WORLDS else "FrozenLake"
+        return f"{self.given['world']}-v"
+
+    def _policy(self) -> Any:
+        self.used = self.used._replace(policy=self.guess.policy)
+        if self.guess.policy == "own" and (own := self._own("greedy.*policy")):
+            return own
+        self.given["other_epsilon"] = True
+        return (
+            EvenPolicy(self.env, self.guess.policy) if hasattr(self.env, "action_space") else None
+        )
+
+    def _to_fit_the_world(self, meaning: str) -> Any:
+        if meaning in ("states", "actions") and (size := _size(self.env, meaning)):
+            return size
+        if not hasattr(self.env, "action_space"):
+            return None
         if meaning.endswith("_space"):
             return getattr(self.env, meaning)
         states, actions = int(self.env.observation_space.n), int(self.env.action_space.n)
