@@ -76,10 +76,9 @@ def declared(source: Source, site: Site, setting: str) -> dict[str, float]:
 def unused_epsilon(source: Source, site: Site) -> Place | None:
     """It is set above the update, and is not read before it is set again."""
     lines = [line.partition("#")[0] for line in source.lines_of(site.file)]
-    mentions = [n for n, line in enumerate(lines, 1) if re.search(r"(?i)\beps(ilon)?\b", line)]
-    settings = [
-        n for n in mentions if re.match(r"(?i)\s*eps(ilon)? *= *0?\.\d*[1-9]", lines[n - 1])
-    ]
+    name = SETTINGS["epsilon"]
+    mentions = [n for n, line in enumerate(lines, 1) if re.search(rf"(?i)\b{name}\b", line)]
+    settings = [n for n in mentions if re.match(rf"(?i)\s*{name} *= *0?\.\d*[1-9]", lines[n - 1])]
     above = [n for n in mentions if n < site.line]
     below = [n for n in mentions if n >= site.line]
     if above and {*above, *below[:1]} <= {*settings}:

@@ -63,7 +63,7 @@ def _unread(readings: list[Reading]) -> Iterator[Reading]:
 def _cut_short(record: Record, source: Source) -> str:
     """Where the updates were right as far as they went, but something else stopped them."""
     stopping = [each for each in record.errors if each.was_learning and not each.hurried]
-    seen = sum(isinstance(event, Step) for part in record.parts for event in part.events)
+    seen = len(record.all_of(Step))
     if stopping and seen < ENOUGH // 4 and not is_theirs(stopping[0], record, source):
         return f"Its first updates are right. {why_stopped(stopping[0], source)}"
     return ""

@@ -45,7 +45,7 @@ def examine_runs(run: Callable[[str], Record], source: Source, algo: str | None)
 
 def _is_too_brief(examined: Examined) -> bool:
     record, readings, verdict = examined
-    has_stored = any(isinstance(event, Store) for part in record.parts for event in part.events)
+    has_stored = bool(record.all_of(Store))
     seen = sum(len(reading.situations) for reading in readings)
     return has_stored and seen < BRIEF and not (verdict.faults or record.out_of_time)
 

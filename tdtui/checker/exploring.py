@@ -17,36 +17,41 @@ DRAW = r"randint|integers|randrange|choice|sample\("
 
 
 def about_exploring(reading: Reading) -> Iterator[Finding]:
-    choices = choices_of(reading)
     if fault := misdrawn(reading) or chosen_once(reading):
         yield fault
         return
+    choices = choices_of(reading)
     if len(choices) < 30:
         return
-    tried = {(choice.situation.state, choice.action) for choice in choices}
     has_masks = not reading.given or reading.given.get("own_world")
     fault = (
         _from_the_wrong_row(reading, choices)
         or _first_action_passed_over(reading, choices)
         or epsilon_lost(reading, choices)
         or _never_explores(reading, choices)
-        or _never_explored(reading, choices, tried)
+        or _never_explored(reading, choices)
         or _wrong_rate(reading, _with_no_mask(choices) if has_masks else choices)
     )
     yield from filter(None, [fault, _biased_ties(reading, choices)])
 
 
+def _tried(choices: list[Choice]) -> set[tuple[object, int]]:
+    return {(choice.situation.state, choice.action) for choice in choices}
+
+
 def _with_no_mask(choices: list[Choice]) -> list[Choice]:
     """Some actions may be illegal, so only a state in which all were taken shows the rate."""
-    tried = {(choice.situation.state, choice.action) for choice in choices}
+    tried = _tried(choices)
     return [c for c in choices if all((c.situation.state, a) in tried for a in range(len(c.q)))]
 
 
 def why_seldom_greedy(reading: Reading) -> str:
     """A bonus or a warm-up would do that, but so would a best action that is wrongly looked up."""
+    if not reading.part.draws:
+        return ""
     choices = _with_no_mask(choices_of(reading))
     choices = choices[len(choices) // 2 :]
-    if len(choices) < 200 or not reading.part.draws:
+    if len(choices) < 200:
         return ""
     rate = sum(choice.explores for choice in choices) / len(choices)
     epsilons = epsilons_of(reading, choices).values()
@@ -62,9 +67,10 @@ def why_seldom_greedy(reading: Reading) -> str:
 
 def why_all_at_random(reading: Reading) -> str:
     """A random behaviour is fine for Q-learning, but here another one was meant."""
-    choices, place = choices_of(reading), reading.search(COMPARISON)
+    place = reading.search(COMPARISON)
     if not (place and re.search(COMPARISON, place.code)):
         return ""
+    choices = choices_of(reading)
     if len(choices) < 500 or not explains(choices, lambda _: 1.0):
         return ""
     return (
@@ -143,11 +149,9 @@ def _never_explores(reading: Reading, choices: list[Choice]) -> Finding | None:
     return Finding("biased-exploration", message, reading.place_of(), is_fault=False)
 
 
-def _never_explored(
-    reading: Reading, choices: list[Choice], tried: set[tuple[object, int]]
-) -> Finding | None:
+def _never_explored(reading: Reading, choices: list[Choice]) -> Finding | None:
     """An action is passed over only where it is legal and, for a softmax, no worse."""
-    explorations = [choice for choice in choices if choice.explores]
+    explorations, tried = [choice for choice in choices if choice.explores], _tried(choices)
     drawn, ever = Counter(choice.action for choice in explorations), {action for _, action in tried}
     is_even = any(explains(choices, epsilon) for epsilon in epsilons_of(reading, choices).values())
     is_even &= reading.part.choosing is not None

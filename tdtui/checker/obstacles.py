@@ -94,8 +94,7 @@ def spinning(record: Record, source: Source) -> Finding | None:
 def update_passed_over(record: Record, source: Source, readings: list[Reading]) -> str:
     """It looks like a TD update and ran often, but its stores did not behave like one's."""
     read = {site for reading in readings for site in reading.layout.sites}
-    events = (event for part in record.parts for event in part.events)
-    for number, count in Counter(e.site for e in events if isinstance(e, Store)).items():
+    for number, count in Counter(store.site for store in record.all_of(Store)).items():
         place = source.place(*record.sites[number][:2])
         code = place.code if place and number not in read and count > WORTH_A_MENTION else ""
         if BOOTSTRAPS.search(code) and claims.ALPHA_TIMES.search(code):
@@ -117,8 +116,8 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
         )
     if unread and len(unread[0].situations) + unread[0].extra_updates > 30:
         return why_unread(unread[0])
-    has_stored = any(isinstance(event, Store) for part in record.parts for event in part.events)
-    if record.missing and (record.errors or not has_stored):
+    stores = record.all_of(Store)
+    if record.missing and (record.errors or not stores):
         return f"It imports {record.missing[0]}, which is not installed here. {PYTHON}"
     for error in [error for error in record.errors if not error.hurried][:1]:
         return why_stopped(error, source)
@@ -126,7 +125,6 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
         return "It ended Python before the check was over. With --python, name Python 3.8 or later."
     if unread:
         return "It makes too few updates to tell the rules apart. Let it train for more episodes."
-    stores = [each for part in record.parts for each in part.events if isinstance(each, Store)]
     if len(stores) > ENOUGH // 4 and not any(store.assigned for store in stores):
         return (
             f"All its values were still 0 after {len(stores):,} updates, which tells no rule from "
@@ -134,13 +132,13 @@ def why_unchecked(record: Record, source: Source, unread: list[Reading]) -> str:
         )
     if passed_over := update_passed_over(record, source, unread):
         return passed_over
-    entries = {(store.table, store.state, store.column) for store in stores if len(store.notes) > 3}
-    if len(entries) > max(30, 0.9 * sum(len(store.notes) > 3 for store in stores)):
+    worked_out = [(each.table, each.state, each.column) for each in stores if len(each.notes) > 3]
+    if len(set(worked_out)) > max(30, 0.9 * len(worked_out)):
         return (
             "It hardly ever comes to a state twice, so its values tell no rule from another. For "
             "the check, use a smaller world or coarser states."
         )
-    if any(isinstance(event, Step) for part in record.parts for event in part.events):
+    if record.all_of(Step):
         return (
             "It takes steps, but no update of a table was seen. Write the update as an assignment "
             "to one entry, such as Q[s][a] += alpha * error."

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 Notes = dict[str, float]  # the numbers in the code's arithmetic, each by its text there
 
@@ -81,6 +81,7 @@ class Error(NamedTuple):
 
 
 Event = Reset | Step | Store | Pass | Gap
+Kind = TypeVar("Kind", bound=Event)
 
 
 @dataclass
@@ -109,6 +110,9 @@ class Record:
     absent_function: str = ""
     out_of_time: bool = False
     has_ended: bool = False
+
+    def all_of(self, kind: type[Kind]) -> list[Kind]:
+        return [event for part in self.parts for event in part.events if isinstance(event, kind)]
 
     def add(self, sent: Sequence[Any]) -> Event | None:
         """Returns it if it is one of a part's events, which the caller may then keep."""

@@ -166,10 +166,8 @@ def _has_another_epsilon(reading: Reading) -> bool:
     """Than the one in its weights, when it acts."""
     assert reading.fit
     weighed = {reading.fit.epsilon.of(s) for s in reading.situations}
-    acted = {draw.chance for draw in reading.part.draws}
-    return not any(
-        min(abs(x - y), abs(1 - x - y)) < 0.02 for x in weighed for y in list(acted)[:50]
-    )
+    acted = list({draw.chance for draw in reading.part.draws})[:50]
+    return not any(min(abs(x - y), abs(1 - x - y)) < 0.02 for x in weighed for y in acted)
 
 
 def _epsilon(reading: Reading) -> Term:

@@ -9,7 +9,7 @@ from typing import Any, Callable, Iterator, Mapping, NamedTuple
 
 from . import meadow, old_gym
 from .functions import parameters_of, row_of
-from .learners import is_a_world, needs_no_arguments
+from .learners import AGENT, is_a_world, needs_no_arguments
 from .obliging import COUNT_OF, SIZE, Obliging
 from .rewriting import results_of_step
 from .stand_ins import StandIn
@@ -142,7 +142,7 @@ class Caller:
         if meaning == "env":
             return self.env
         makers = {"": self._rate, "env name": self._name_of_a_world, "policy": self._policy}
-        makers["agent"] = partial(self._own, "agent|learn|sarsa")
+        makers["agent"] = partial(self._own, AGENT)
         value = makers.get(meaning, partial(self._to_fit_the_world, meaning))()
         if value is None:
             raise CannotCall(

@@ -9,6 +9,7 @@ from typing import Any, Callable, Iterator, Mapping, NamedTuple
 from .functions import innermost, parameters_of
 
 NOT_LEARNING = re.compile(r"eval|test|show|print|render", re.IGNORECASE)
+AGENT = "agent|learn|sarsa"  # in the name of a class
 AT_ONCE = {"Thread", "ThreadPoolExecutor", "Process", "Pool", "ProcessPoolExecutor"}
 
 
@@ -80,7 +81,7 @@ def needs_no_arguments(function: Any) -> bool:
 
 def is_a_world(cls: type) -> bool:
     step = getattr(cls, "step", None)
-    if not inspect.isfunction(step) or re.search("agent|learn|sarsa", cls.__name__, re.IGNORECASE):
+    if not inspect.isfunction(step) or re.search(AGENT, cls.__name__, re.IGNORECASE):
         return False
     is_named_so = re.search("env|world|grid|maze|mdp", cls.__name__, re.IGNORECASE)
     return bool(is_named_so) or (hasattr(cls, "reset") and len(parameters_of(step)) in (2, 3))

@@ -4,10 +4,11 @@ actions, no limit on steps, and terminal states that the agent never acts in."""
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import random
 from types import SimpleNamespace
 from typing import Any
+
+from .old_gym import available
 
 MAP = ["...H..", ".S..X.", "......", "..X..H", "H.....", "...H.G"]
 MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
@@ -69,7 +70,7 @@ class Meadow:
 
 def make() -> Meadow:
     """A real Gymnasium environment where there is Gymnasium, so that wrappers accept it."""
-    name = next(filter(importlib.util.find_spec, ["gymnasium", "gym"]), None)
+    name = available()
     if name is None:
         return Meadow()
     gym = importlib.import_module(name)

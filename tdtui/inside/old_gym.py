@@ -66,9 +66,14 @@ def _current(gym: Any, id: Any) -> Any:
     return versions[-1] if versions else id
 
 
+def available() -> str | None:
+    """The newer of the two packages, if there is either."""
+    return next(filter(importlib.util.find_spec, ["gymnasium", "gym"]), None)
+
+
 def newest(name: str) -> Any:
     """Of Gymnasium's worlds, made with no change to Gymnasium itself."""
-    gym = importlib.import_module("gymnasium" if importlib.util.find_spec("gymnasium") else "gym")
+    gym = importlib.import_module(available() or "gym")
     env = gym.make(_current(gym, f"{name}-v"))
     env.action_space.seed(next(_seeds))
     return env

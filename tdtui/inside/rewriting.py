@@ -27,9 +27,8 @@ NEXT_STATE = re.compile(
     r"(next|new|nxt)_?(s|state|pos)|(s|state)(_|_?(next|new|prime|p|1|2))", re.I
 )
 RANDOM = r"\b(rand\w*|uniform|normal|gauss|integers)\("
-OLD_STYLE = (
-    "the observation alone",
-)  # what a `reset` goes into, beside a `step` with four results
+# What a `reset` goes into, beside a `step` with four results.
+OLD_STYLE = ("the observation alone",)
 
 _loops = count()
 
@@ -118,9 +117,11 @@ class Rewriter(ast.NodeTransformer):
 
         node.left, *node.comparators = map(rewrite, sides)
         if chance and not any(isinstance(side, ast.Constant) for side in sides):
-            place = self.filename, node.lineno
-            return ast.copy_location(_ask("choose", place, chance, node), node)
+            return self.as_a_choice(node, chance)
         return node
+
+    def as_a_choice(self, node: ast.expr, chance: str) -> ast.AST:
+        return ast.copy_location(_ask("choose", (self.filename, node.lineno), chance, node), node)
 
     def is_drawn(self, node: ast.expr) -> bool:
         text = self.text(node)
@@ -201,8 +202,7 @@ class Rewriter(ast.NodeTransformer):
             chance = self.text(node.args[1])
             if ABOUT_EXPLORING.search(chance):
                 node.args[1] = self.noted(node.args[1])
-                place = self.filename, node.lineno
-                return ast.copy_location(_ask("choose", place, chance, node), node)
+                return self.as_a_choice(node, chance)
         self.generic_visit(node)
         if isinstance(called, ast.Attribute) and getattr(called.value, "attr", "") == "np_random":
             called.value = _ask("old_generator", called.value)
